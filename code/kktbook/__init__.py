@@ -1,0 +1,1 @@
+"""The code of *The Price of a Constraint*."""

@@ -1,0 +1,1 @@
+"""Support vector machines: margins, optimality, the solvers and the audit."""
