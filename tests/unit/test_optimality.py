@@ -3,6 +3,7 @@ import pytest
 
 from kktbook.examples import four_points, six_points
 from kktbook.svm.optimality import (
+    best_stretch,
     dual_objective,
     duality_gap,
     intercept_interval,
@@ -130,3 +131,18 @@ def test_the_interval_holds_exactly_the_kinks_of_least_loss(seed):
 def test_a_bad_bound_is_refused(C):
     with pytest.raises(ValueError, match="C must be"):
         point_classes(ALPHA, C)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_gap_of_a_stretched_w_that_alpha_does_not_give(seed):
+    X, y, C, alpha, b = random_feasible_point(seed)
+    w = np.array([1.0, -2, 0.5])
+    primal, dual = primal_objective(3 * w, 3 * b, X, y, C), dual_objective(alpha, X @ X.T, y)
+    gap = duality_gap(alpha, X @ w, y, C, b, stretch=3, weights=(w, (alpha * y) @ X))
+    assert gap == pytest.approx((primal, dual, 1 - dual / primal))
+
+
+@pytest.mark.parametrize(("C", "most", "best"), [(100, 2, 1.25), (100, 1.1, 1.1), (0.01, 2, 1)])
+def test_the_best_stretch_of_a_shrunken_optimum(C, most, best):
+    margins = 0.8 * y * (X.sum(axis=1) / 2 - 2)
+    assert best_stretch(0.8 * ALPHA, margins, C, most) == pytest.approx(best)

@@ -101,12 +101,22 @@ def gap_shares(alpha: Array, margins: Array, C: ArrayLike) -> Array:
     return np.abs(np.where(margins < 1, room, alpha) * (margins - 1))
 
 
-def duality_gap(alpha: ArrayLike, scores: ArrayLike, y: ArrayLike, C: ArrayLike, b: float) -> Gap:
+def duality_gap(
+    alpha: ArrayLike,
+    scores: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike,
+    b: float,
+    stretch: float = 1.0,
+    weights: tuple[Array, Array] | None = None,
+) -> Gap:
     """Bound the optimal value from both sides, given multipliers, their scores and an intercept.
 
     The gap is summed from the non-negative :func:`gap_shares`, so it stays accurate when the two
-    objectives agree in most of their digits. Under the hard margin, (w, b) is first stretched
-    until every margin reaches 1, which moves no prediction and makes the upper bound valid.
+    objectives agree in most of their digits. The upper bound is the primal objective of
+    ``stretch`` × (w, b), which predicts exactly as (w, b) does. Under the hard margin the stretch
+    is increased, if need be, until every margin reaches 1. If the scores come from a w that is not
+    exactly Σαᵢyᵢxᵢ, pass the two vectors, in that order, as ``weights``.
 
     Multipliers that are not dual feasible, a hard margin that no stretch can meet, and NaN
     all give an infinite gap. The kernel behind ``scores`` must be positive semidefinite.
@@ -116,16 +126,37 @@ def duality_gap(alpha: ArrayLike, scores: ArrayLike, y: ArrayLike, C: ArrayLike,
     bounds = _one_for_each_row(C, alpha)
     if not (np.isfinite(margins).all() and is_dual_feasible(alpha, signs, bounds)):
         return Gap(np.inf, -np.inf, np.inf)
-    w_squared = float(alpha @ margins)  # the intercept drops out, because Σαy = 0
-    dual = float(alpha.sum()) - w_squared / 2
-    least = float(margins[np.isinf(bounds)].min(initial=1))
-    if least <= 0:
+    if weights is None:
+        w_squared = dual_squared = float(alpha @ margins)  # b drops out, because Σαy = 0
+    else:
+        w_squared, dual_squared = (float(w @ w) for w in weights)
+    dual = float(alpha.sum()) - dual_squared / 2
+    shrink = float(margins[np.isinf(bounds)].min(initial=1 / stretch))
+    if shrink <= 0:
         return Gap(np.inf, dual, np.inf)
-    margins = margins / least
+    if weights is None:
+        apart = (1 / shrink - 1) ** 2 * w_squared
+    else:
+        apart = float(np.square(weights[0] / shrink - weights[1]).sum())
+    margins = margins / shrink
     inside = margins < 1
-    primal = w_squared / least**2 / 2 + float(bounds[inside] @ (1 - margins[inside]))
-    gap = float(gap_shares(alpha, margins, bounds).sum()) + (1 / least - 1) ** 2 * w_squared / 2
+    primal = w_squared / shrink**2 / 2 + float(bounds[inside] @ (1 - margins[inside]))
+    gap = float(gap_shares(alpha, margins, bounds).sum()) + apart / 2
     return Gap(primal, dual, gap / primal if primal > 0 else np.inf)
+
+
+def best_stretch(alpha: Array, margins: Array, C: ArrayLike, most: float) -> float:
+    """Return the t between 1 and ``most`` for which t × (w, b) has the least primal objective.
+
+    The objective is convex in t, with slope t‖w‖² − Σ Cᵢmᵢ over the rows that have tmᵢ < 1.
+    """
+    bounds, w_squared = _one_for_each_row(C, alpha), alpha @ margins
+    low, high = 1.0, most
+    while low < (middle := (low + high) / 2) < high:
+        inside = middle * margins < 1
+        falling = middle * w_squared < bounds[inside] @ margins[inside]
+        low, high = (middle, high) if falling else (low, middle)
+    return high * (1 + 1e-15)  # past the last kink, whichever way the products round
 
 
 def _one_for_each_row(C: ArrayLike, rows: Array) -> Array:
