@@ -26,6 +26,7 @@ def shifted(x: Array, index: int, step: float) -> Array:
     return moved
 
 
+@np.errstate(all="ignore")
 def probe(function: Callable[[Array], Array], x: Array, size: int) -> Array:
     """Evaluate at a point of our own choosing, giving NaN if it is outside the domain."""
     try:

@@ -113,7 +113,7 @@ def format_table(rows: dict[str, str]) -> str:
     )
 
 
-def _fit_multipliers(target: Array, gradients: Array, signed: Array) -> Array:
+def _fit_multipliers(target: Array, gradients: Array, signed: ArrayLike) -> Array:
     """Return the m that brings target + m·gradients closest to 0, with m ≥ 0 where signed."""
     size, norms = np.abs(target).max(), np.abs(gradients).max(axis=1)
     if not (len(gradients) and 0 < size < np.inf and np.isfinite(norms).all()):

@@ -1,0 +1,86 @@
+"""Minimising a Lagrangian over all of x: the inner step of the dual and penalty methods."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kktbook.arrays import Array
+from kktbook.derivatives import EPS, lengths, probe
+from kktbook.problem import Problem
+
+HORIZON = 1e15  # still falling this many starting lengths away counts as unbounded
+
+
+@np.errstate(all="ignore")
+def descend(
+    function: Callable[[Array], float], gradient: Callable[[Array], Array], x: Array
+) -> tuple[Array, float]:
+    """Return a local minimiser and its value, or a distant point and −inf, by the BFGS method.
+
+    Unlike SciPy's, this version has no tolerance that depends on units, backs away from the
+    edge of the domain, and follows the gradient on when values are too close to compare.
+    """
+    value, slope, horizon = function(x), gradient(x), HORIZON * lengths(x).max()
+    first, inverse, least, idle = value, None, np.inf, 0
+    for _ in range(2000 + 20 * x.size):
+        if not slope.any() or idle > 10 + x.size:
+            break
+        if inverse is None:
+            direction = -slope * lengths(x).max() / np.abs(slope).max()
+        else:
+            direction = -inverse @ slope
+        # Bisect for a step that goes down and ends on a gentler slope (Wolfe's conditions).
+        rate, noise, short, t, long = slope @ direction, 100 * EPS * abs(value), 0.0, 1.0, np.inf
+        for _ in range(100 if rate < 0 else 0):
+            new = x + t * direction
+            new_value = probe(lambda point: np.array([function(point)]), new, 1)[0]
+            new_slope = gradient(new) if new_value <= value + 1e-4 * t * rate + noise else None
+            if new_slope is None or not new_slope @ direction <= -0.9 * rate:
+                long = t
+            elif new_slope @ direction < 0.9 * rate and np.abs(new).max() < horizon:
+                short = t
+            else:
+                break
+            t = 4 * t if long == np.inf else (short + long) / 2
+        else:
+            if inverse is None:
+                break
+            inverse, idle = None, idle + 4 + x.size // 3
+            continue
+        s, y, fall = new - x, new_slope - slope, value - new_value
+        x, value, slope = new, new_value, new_slope
+        if np.abs(x).max() >= horizon:
+            return x, -np.inf if fall > 1e-4 * (first - value) else float(value)
+        size = np.abs(slope).max()
+        idle = 0 if fall > noise or size < least / 2 else idle + 1
+        least = min(least, size)
+        if (curvature := s @ y) > 0:
+            inverse = np.eye(x.size) * curvature / (y @ y) if inverse is None else inverse
+            u = inverse @ y / curvature
+            inverse += np.outer((1 / curvature + y @ u / curvature) * s - u, s) - np.outer(s, u)
+    return x, float(value)
+
+
+def minimise_lagrangian(
+    problem: Problem, x: Array, multipliers: Array, rho: Array | float = 0.0
+) -> tuple[Array, float]:
+    """Minimise L plus ρ times each squared violation, from ``x``; see :func:`descend`.
+
+    ``multipliers`` holds μ and then ν. With ρ = 0 the function is the Lagrangian, with zero
+    multipliers the quadratic penalty, and with both the augmented Lagrangian.
+    """
+    floor = problem.multiplier_floor(x)
+    with np.errstate(all="ignore"):
+        level = np.where(rho > 0, np.divide(floor - multipliers, 2 * rho), -np.inf)
+
+    def function(x: Array) -> float:
+        c = np.maximum(problem.constraints(x), level)  # enough slack earns no further reward
+        return problem.f(x) + float((multipliers + rho * c) @ c)
+
+    def gradient(x: Array) -> Array:
+        prices = np.maximum(floor, multipliers + 2 * rho * problem.constraints(x))
+        pull, normals = problem.grad_f(x), problem.jac_constraints(x)
+        total, terms = pull + prices @ normals, np.abs(pull) + np.abs(prices) @ np.abs(normals)
+        return np.where(np.abs(total) < 1e-10 * terms, 0, total)  # cancelled, up to rounding
+
+    return descend(function, gradient, x)
