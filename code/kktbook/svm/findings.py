@@ -102,6 +102,8 @@ def _not_a_kernel(fitted: Fitted, block: int) -> str | None:
         if flaw := _flaw(fitted.kernel(points, points)):
             where = "The Gram matrix" if len(rows) <= block else "A block of the Gram matrix"
             return f"{where} {flaw}, so no primal problem exists and no gap bounds it. {cure}"
+    if not fitted.is_svc and np.isinf(model.gap_):
+        return f"The solver itself found this kernel not to be positive semidefinite. {cure}"
     if len(rows) > block and not fitted.has_own_kernel:
         return (
             f"This {model.kernel} kernel is not positive semidefinite in general, and the Gram "

@@ -12,6 +12,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils import _safe_indexing, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.class_weight import compute_sample_weight
 
 from kktbook.arrays import Array
 from kktbook.svm.kernels import Kernel, Matrix, centre_of, dense, shifted
@@ -177,7 +178,11 @@ class Fitted:
         weights = np.asarray(1 if sample_weight is None else sample_weight, dtype=float)
         if weights.shape not in ((), self.labels.shape) or not np.isfinite(weights).all():
             raise ValueError(f"sample_weight must be {len(self.labels)} finite numbers, one a row.")
-        weights = weights * self.model.class_weight_[self.labels]
+        if self.is_svc:
+            weights = weights * self.model.class_weight_[self.labels]
+        else:
+            labels = self.model.classes_[self.labels]
+            weights = weights * compute_sample_weight(self.model.class_weight, labels)
         return np.where(weights > 0, self.model.C, 0.0) * np.abs(weights)
 
     def _support_rows(self) -> Rows:
@@ -213,12 +218,13 @@ class Fitted:
             pick = _safe_indexing
             return Kernel(lambda a, b: model.kernel(pick(X, a), pick(X, b))), numbers, None
         if model.kernel == "precomputed":
-            return Kernel(lambda a, b: X[a].take(b, axis=1)), numbers, None
+            return Kernel(lambda a, b: dense(X[a]).take(b, axis=1)), numbers, None
         if model.kernel == "linear":
             # Moving the origin changes only b, and spares the scores a cancellation.
             centre = centre_of(X)
             return Kernel("linear"), shifted(X, centre), centre
-        return Kernel(model.kernel, model._gamma, model.degree, model.coef0), X, None
+        gamma = model._gamma if self.is_svc else model.kernel_.gamma
+        return Kernel(model.kernel, gamma, model.degree, model.coef0), X, None
 
     @property
     def is_svc(self) -> bool:
