@@ -1,1 +1,24 @@
-"""Support vector machines: margins, optimality, the solvers and the audit."""
+"""Support vector machines: margins, optimality, an exact solver and the audit."""
+
+from kktbook.svm.auditing import audit
+from kktbook.svm.estimator import SVM
+from kktbook.svm.margins import functional_margins, geometric_margins
+from kktbook.svm.optimality import (
+    dual_objective,
+    duality_gap,
+    intercept_interval,
+    point_classes,
+    primal_objective,
+)
+
+__all__ = [
+    "SVM",
+    "audit",
+    "dual_objective",
+    "duality_gap",
+    "functional_margins",
+    "geometric_margins",
+    "intercept_interval",
+    "point_classes",
+    "primal_objective",
+]

@@ -1,0 +1,84 @@
+"""Execute the pages side by side, into a cache that a change to the package empties."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn
+from myst_nb.core.read import create_nb_reader
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import SphinxError
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "matplotlib")
+KERNEL_OPTIONS = [
+    "--InlineBackend.figure_formats=svg",
+    "--InlineBackend.figure_formats=pdf",
+    "--HistoryManager.enabled=False",
+]
+# One thread a kernel, as the kernels already share the cores; and no date in any figure.
+KERNEL_SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "SOURCE_DATE_EPOCH": "0"}
+
+
+class PageError(SphinxError):
+    category = "A page did not execute"
+
+
+def choose_cache(app: Sphinx, config: Config) -> None:
+    """Name the cache after everything but the cells that can change an output."""
+    digest = hashlib.sha256(repr([version(name) for name in LIBRARIES]).encode())
+    for path in [Path(__file__), *sorted(Path(app.srcdir, "code").rglob("*.py"))]:
+        digest.update(path.read_bytes())
+    cache = Path(app.doctreedir).parent / "cache" / digest.hexdigest()[:16]
+    for stale in set(cache.parent.glob("*")) - {cache}:
+        shutil.rmtree(stale)
+    config.nb_execution_cache_path = str(cache)
+
+
+def execute(path: str, notebook: NotebookNode, timeout: int) -> CacheBundleIn:
+    started = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        client = NotebookClient(
+            notebook, timeout=timeout, extra_arguments=KERNEL_OPTIONS, record_timing=False
+        )
+        try:
+            client.execute(
+                cwd=folder, env=os.environ | KERNEL_SETTINGS, transport_encryption="auto"
+            )
+        except Exception as error:
+            raise PageError(f"{path}\n{error}") from error
+    return CacheBundleIn(notebook, path, data={"execution_seconds": time.perf_counter() - started})
+
+
+def fill_cache(app: Sphinx, env: Any, docnames: list[str]) -> None:
+    """Execute the pages that Sphinx is about to read, so that it finds them all in the cache."""
+    cache = get_cache(app.config.nb_execution_cache_path)
+    waiting = {}
+    for path in (str(env.doc2path(name)) for name in docnames):
+        text = Path(path).read_text("utf-8")
+        if reader := create_nb_reader(path, env.myst_config, env.mystnb_config, text):
+            notebook = reader.read(text)
+            try:
+                cache.match_cache_notebook(notebook)
+            except KeyError:
+                waiting[path] = notebook
+    timeout = app.config.nb_execution_timeout
+    with ThreadPoolExecutor(app.config.execution_jobs or os.cpu_count()) as pool:
+        for bundle in pool.map(lambda path: execute(path, waiting[path], timeout), waiting):
+            cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_config_value("execution_jobs", 0, "")
+    app.connect("config-inited", choose_cache)
+    app.connect("env-before-read-docs", fill_cache)
+    return {"parallel_read_safe": True}

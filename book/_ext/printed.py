@@ -1,0 +1,7 @@
+"""The PDF."""
+
+from sphinx.application import Sphinx
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    return {"parallel_read_safe": True}
