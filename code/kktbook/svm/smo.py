@@ -1,0 +1,76 @@
+"""Sequential minimal optimisation: raise the dual by moving two multipliers at a time.
+
+The unknowns are the signed multipliers cᵢ = αᵢyᵢ. The dual is then to maximise y·c − ½ cᵀKc
+with Σcᵢ = 0 and each cᵢ in [0, Cᵢ] or [−Cᵢ, 0], and its gradient is the residual r = y − Kc.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.blas import daxpy
+
+from kktbook.arrays import Array
+
+
+@dataclass(frozen=True)
+class Dual:
+    """The dual on some rows, the others held fixed. Solvers update its last two arrays in place."""
+
+    K: Array
+    lower: Array
+    upper: Array
+    coef: Array
+    residual: Array
+
+    @classmethod
+    def at_zero(cls, K: Array, y: Array, C: Array | float) -> "Dual":
+        """Return the whole dual for labels ±1, at the feasible point α = 0."""
+        return cls(K, np.minimum(C * y, 0), np.maximum(C * y, 0), np.zeros(len(y)), y.astype(float))
+
+    def free(self) -> NDArray[np.bool_]:
+        """Mark the rows whose multiplier is strictly between its bounds."""
+        return (self.lower < self.coef) & (self.coef < self.upper)
+
+    def violation(self) -> float:
+        """Return the steepest slope along any pair. The optimum is where it is not positive."""
+        highest = self.residual[self.coef < self.upper].max(initial=-np.inf)
+        return highest - self.residual[self.coef > self.lower].min(initial=np.inf)
+
+
+def pair_step(dual: Dual, i: int, j: int, curvature: float) -> None:
+    """Raise cᵢ and lower cⱼ by the same amount, the best that the box allows."""
+    c, r, ceiling, floor = dual.coef, dual.residual, dual.upper[i], dual.lower[j]
+    room_i, room_j = ceiling - c[i], c[j] - floor
+    t = min((r[i] - r[j]) / curvature, room_i, room_j)
+    c[i] = ceiling if t == room_i else c[i] + t  # land on a bound exactly
+    c[j] = floor if t == room_j else c[j] - t
+    daxpy(dual.K[i] - dual.K[j], r, a=-t)  # r -= t * (K[i] - K[j]), in one pass
+
+
+def smo_steps(dual: Dual, tol: float) -> Iterator[tuple[int, int]]:
+    """Take steps, yielding each pair, until no pair's slope exceeds ``tol``."""
+    K, c, r = dual.K, dual.coef, dual.residual
+    half = K.diagonal() / 2
+    flat = 1e-15 * np.abs(half).max() or 1e-15  # stands in for zero curvature
+    cannot_rise = np.where(c < dual.upper, 0, np.inf)
+    cannot_fall = np.where(c > dual.lower, 0, np.inf)
+    while True:
+        i = int((r - cannot_rise).argmax())
+        slope = r[i] - cannot_rise[i] - r - cannot_fall
+        half_curvature = np.maximum(half + half[i] - K[i], flat)
+        j = int((slope * np.abs(slope) / half_curvature).argmax())
+        if not (slope[j] > tol or slope.max() > tol):
+            return
+        pair_step(dual, i, j, 2 * half_curvature[j])
+        for k in (i, j):
+            cannot_rise[k] = 0 if c[k] < dual.upper[k] else np.inf
+            cannot_fall[k] = 0 if c[k] > dual.lower[k] else np.inf
+        yield i, j
+
+
+def smo(dual: Dual, tol: float, max_steps: int) -> int:
+    """Take at most ``max_steps`` of the `smo_steps`, and return their number."""
+    return sum(1 for _ in islice(smo_steps(dual, tol), max_steps))

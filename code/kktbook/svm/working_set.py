@@ -1,0 +1,100 @@
+"""The dual for any kernel, solved on a few hundred rows at a time with the rest held fixed."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import numpy as np
+
+from kktbook.arrays import Array
+from kktbook.svm.active_set import rounding_error, solve_dual
+from kktbook.svm.certificate import Answer, certified, safe_stretch
+from kktbook.svm.kernel_cache import KernelCache, Rows
+from kktbook.svm.kernels import Kernel, Matrix
+from kktbook.svm.smo import Dual, smo
+
+WHOLE = 1000  # a problem with no more rows is one working set
+SHARE = 320  # rows from each of a working set's three sources
+MOST_FREE = 5000  # free rows in a working set near the end
+
+
+def solve_kernel(
+    kernel: Kernel, A: Matrix, B: Matrix, y: Array, C: Array, tol: float, threads: int
+) -> Answer:
+    """Solve the SVM whose kernel matrix is ``kernel(A, B)``."""
+    if len(y) <= WHOLE:
+        dual = Dual.at_zero(kernel(A, B), y, C)
+        for _ in range(2):  # the second pass starts from residuals free of accumulated error
+            solve_dual(dual, 0, cycles=1000)
+            dual.residual[:] = y - dual.K @ dual.coef
+        return _answer(dual, y, C, rounding_error(dual.coef, dual.K.diagonal()), tol)
+    with ThreadPoolExecutor(threads) as pool:
+        for answer in islice(rounds(KernelCache(kernel, A, B, pool), y, C, tol), len(y) // 2):
+            if answer.gap <= tol:
+                break
+    return answer
+
+
+def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
+    """Improve one working set after another, and yield the answer after each."""
+    whole = Dual.at_zero(np.empty((0, 0)), y, C)  # its matrix is never formed
+    random = np.random.default_rng(0)
+    last_moved, diagonal = np.zeros(len(y)), np.zeros(len(y))
+    gap = best_gap = np.inf
+    for turn in count(1):
+        finishing, violation = best_gap < 0.01 or turn > 20 + len(y) // 200, whole.violation()
+        rows = working_set(whole, last_moved, MOST_FREE if finishing else 0, random)
+        before = whole.coef[rows]
+        part = Dual(
+            K.square(rows),
+            whole.lower[rows],
+            whole.upper[rows],
+            before.copy(),
+            whole.residual[rows],
+        )
+        if finishing:
+            solve_dual(part, violation * min(max(tol / gap / 2, 1e-4), 0.1), cycles=3)
+        else:
+            smo(part, violation / 8, len(rows))
+        moved = part.coef != before
+        whole.coef[rows] = part.coef
+        whole.residual[:] -= K.combine(rows[moved], (part.coef - before)[moved])
+        last_moved[rows[moved]], diagonal[rows] = turn, part.K.diagonal()
+        noise = rounding_error(whole.coef, diagonal)
+        yield (answer := _answer(whole, y, C, noise, tol))
+        gap, best_gap = answer.gap, min(best_gap, answer.gap)
+        if not (moved.any() and whole.violation() > noise):
+            return
+
+
+def working_set(dual: Dual, last_moved: Array, most_free: int, random: np.random.Generator) -> Rows:
+    """Choose rows that violate the conditions, rows that nearly do, and rows that have moved."""
+    rising = np.where(dual.coef < dual.upper, dual.residual, -np.inf)
+    falling = np.where(dual.coef > dual.lower, dual.residual, np.inf)
+    free, luck = np.flatnonzero(dual.free()), random.random(len(rising))
+    b = np.median(dual.residual[free]) if len(free) else (rising.max() + falling.min()) / 2
+    excess = np.maximum(rising - b, b - falling)  # positive for a row at odds with this b
+    included = random.permutation(free)[:most_free]
+    excess[included] = -np.inf
+    near = excess > (falling.min() - rising.max()) / 5
+    chosen = [
+        [rising.argmax(), falling.argmin()],  # the steepest pair, so that every round gains
+        _largest(np.where(excess > 0, excess * luck, excess), SHARE),  # luck parts near-copies
+        _largest(np.where(near, luck, excess), SHARE * 3 // 2),
+        _largest(last_moved, SHARE),
+        included,
+    ]
+    return np.unique(np.concatenate(chosen))
+
+
+def _largest(values: Array, k: int) -> Rows:
+    return np.argpartition(-values, k)[:k]
+
+
+def _answer(dual: Dual, y: Array, C: Array, noise: float, tol: float) -> Answer:
+    alpha, scores = np.abs(dual.coef), y - dual.residual
+    answer = certified(alpha, scores, y, C)
+    stretch = safe_stretch(answer, scores, y, C, noise, tol)
+    if stretch > 1 and np.all(stretch * alpha <= C):
+        return certified(stretch * alpha, stretch * scores, y, C)
+    return answer
