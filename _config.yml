@@ -19,6 +19,7 @@ parse:
 
 latex:
   latex_engine: xelatex
+  use_jupyterbook_latex: false
   latex_documents:
     targetname: book.tex
 
@@ -26,9 +27,14 @@ sphinx:
   local_extensions:
     anchors: book/_ext
     execution: book/_ext
+    exercises: book/_ext
+    formulas: book/_ext
+    notebooks: book/_ext
+    offers: book/_ext
     printed: book/_ext
     quiz: book/_ext
     strict: book/_ext
+    versions: book/_ext
     website: book/_ext
   extra_extensions:
     - sphinx.ext.autodoc
@@ -39,6 +45,11 @@ sphinx:
     language: en_GB
     version: "1.0"
     release: First edition
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    toc_object_entries: false
     bibtex_reference_style: author_year
     html_static_path: [book/_static]
     nb_execution_raise_on_error: true
@@ -54,4 +65,34 @@ sphinx:
 
     # The PDF
     latex_use_xindy: false
-    latex_additional_files: [book/_latex/bbm.sty]
+    latex_additional_files: [book/_latex/kktbook.sty]
+    latex_docclass: {manual: book}
+    latex_domain_indices: false
+    latex_table_style: [booktabs]
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      extraclassoptions: oneside,openany
+      geometry: \usepackage[hmargin=2.8cm,top=2.8cm,bottom=2.6cm,headheight=14pt]{geometry}
+      figure_align: "!htbp"
+      fncychap: ""
+      releasename: ""
+      babel: \setmainlanguage{english}  # British hyphenation is a separate download
+      fontpkg: |
+        \usepackage{unicode-math}
+        \defaultfontfeatures[texgyrepagella,texgyreheros]{Extension=.otf,UprightFont=*-regular,
+          BoldFont=*-bold,ItalicFont=*-italic,BoldItalicFont=*-bolditalic}
+        \setmainfont{texgyrepagella}
+        \setsansfont{texgyreheros}[Scale=0.92]
+        \setmathfont{texgyrepagella-math.otf}
+        \setmonofont{DejaVuSansMono}[Path=./,Extension=.ttf,Scale=0.82,BoldFont=*-Bold,
+          ItalicFont=*-Oblique,BoldItalicFont=*-BoldOblique]
+        \newfontfamily\symbolfont{DejaVuSerif.ttf}[Path=./,Scale=0.88]
+      sphinxsetup: >-
+        InnerLinkColor={HTML}{005A8E}, OuterLinkColor={HTML}{005A8E}, TitleColor={gray}{0},
+        VerbatimColor={gray}{0.965}, VerbatimBorderColor={gray}{0.965}, pre_border-radius=0pt,
+        pre_box-decoration-break=slice, verbatimhintsturnover=false, verbatimforcewraps
+      preamble: \usepackage{kktbook}
+      maketitle: \booktitlepage\bookfrontmatter
+      tableofcontents: \pdfbookmark[0]{Contents}{contents}\def\contentsname{Contents}\tableofcontents
+      printindex: \footnotesize\raggedright\printindex

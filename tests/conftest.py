@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.contents import ROOT
+from tests.pdf.reader import Printed
 
 
 def pytest_addoption(parser):
@@ -15,3 +16,8 @@ def site(request):
     if not (folder / "index.html").exists():
         pytest.fail(f"There is no built site in {folder}. Run `make test`.", pytrace=False)
     return folder
+
+
+@pytest.fixture(scope="session")
+def pdf(site):
+    return Printed(site)

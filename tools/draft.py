@@ -11,6 +11,8 @@ from pathlib import Path
 import yaml
 from jupyter_book.sphinx import build_sphinx
 
+from tools.typeset import typeset
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -44,8 +46,7 @@ def main() -> None:
     build(options.pages, folder, "html")
     if options.pdf:
         build(options.pages, folder, "latex")
-        typeset = ["latexmk", "-xelatex", "-silent", "-halt-on-error", "book.tex"]
-        subprocess.run(typeset, cwd=folder / "latex", check=True, stdout=subprocess.DEVNULL)
+        typeset(folder / "latex", strict=False)
     print(f"The draft is in {folder}", flush=True)
     check = [sys.executable, "-m", "tests.outputs", str(folder / "html"), *options.pages]
     sys.exit(subprocess.run(check, cwd=ROOT).returncode)

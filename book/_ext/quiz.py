@@ -2,14 +2,18 @@
 
 It makes ordinary containers, told apart by class, for each format to lay out in its own way::
 
-    quiz > quiz-question, quiz-option (with "right" on one) > quiz-choice, quiz-explanation
+    quiz > quiz-title, quiz-question,
+            quiz-option (with "right" on one) > quiz-choice, quiz-explanation
 """
 
-from typing import ClassVar
+from collections import Counter
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
+from numbering import page_of
 from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
 MARKS = {"[x] ": ["right"], "[ ] ": []}
@@ -51,6 +55,21 @@ class Quiz(SphinxDirective):
         return option
 
 
+class NumberQuestions(SphinxPostTransform):
+    default_priority = 15
+
+    def run(self, **kwargs: Any) -> None:
+        asked: Counter[str] = Counter()
+        for quiz in self.document.findall(nodes.container):
+            if "quiz" in quiz["classes"]:
+                page = page_of(quiz, self.env)
+                asked[page] += 1
+                number = (*self.env.toc_secnumbers.get(page, {}).get("", ()), asked[page])
+                title = "Question " + ".".join(map(str, number))
+                quiz.insert(0, nodes.rubric("", title, classes=["quiz-title"]))
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("quiz", Quiz)
+    app.add_post_transform(NumberQuestions)
     return {"parallel_read_safe": True}

@@ -1,0 +1,67 @@
+# Each target sets up what it needs. Choose the interpreter with `make PYTHON=python3.13`.
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --requirement
+BUILD := $(BIN)/jupyter-book build . --quiet
+
+.PHONY: html serve pdf test lint draft bench anchors lock clean
+.DELETE_ON_ERROR:
+
+html: .venv/book
+	$(BUILD)
+
+serve: html
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+# The site is built last, because it links to the PDF only if the file is there.
+pdf: .venv/book
+	sh tools/require.sh tex
+	$(BUILD) --builder latex
+	$(BIN)/python -m tools.typeset _build/latex
+	mkdir -p _build/html
+	cp _build/latex/book.pdf _build/html/book.pdf
+	$(BUILD)
+
+test: .venv/tests
+	sh tools/require.sh tex browser
+	$(MAKE) clean
+	$(MAKE) pdf
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+lint: .venv/tests
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+draft: .venv/tests
+	$(BIN)/python -m tools.draft $(PAGES)
+
+bench: .venv/benchmarks
+	$(BIN)/python -m benchmarks.svm
+	$(BIN)/python -m benchmarks.functions
+	$(BIN)/python -m benchmarks.build
+
+anchors: html .venv/tests
+	$(BIN)/python -m tests.citing.publish _build/html
+
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header
+lock: .venv/book
+	echo "-e ." | $(LOCK) - --group book --output-file requirements.txt
+	grep -v '^-e' requirements.txt | $(LOCK) --constraint - --group tests --output-file tests/requirements.txt
+
+clean:
+	rm -rf _build
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv==0.14.0
+
+.venv/book: requirements.txt pyproject.toml | $(BIN)/uv
+	$(INSTALL) requirements.txt
+	touch $@
+
+.venv/tests .venv/benchmarks: .venv/%: %/requirements.txt .venv/book
+	$(INSTALL) requirements.txt --requirement $<
+	touch $@

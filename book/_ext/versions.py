@@ -1,0 +1,26 @@
+"""The ``versions`` directive: a list of the programs that produced this copy's outputs."""
+
+import platform
+from importlib.metadata import version
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+
+class Versions(SphinxDirective):
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        self.env.note_reread()
+        found = {"Python": platform.python_version()}
+        found |= {name: version(name) for name in self.arguments[0].split()}
+        lines = (nodes.paragraph("", f"{name} {number}") for name, number in found.items())
+        items = (nodes.list_item("", line) for line in lines)
+        return [nodes.bullet_list("", *items, classes=["versions", "not-prose"])]
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("versions", Versions)
+    return {"parallel_read_safe": True}

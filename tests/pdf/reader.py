@@ -1,0 +1,25 @@
+"""The typeset book: its pages' text, and the labels and log that LaTeX left."""
+
+import re
+
+import pypdfium2
+from pypdf import PdfReader
+
+
+class Printed:
+    def __init__(self, site):
+        latex = site.parent / "latex"
+        self.pages = pypdfium2.PdfDocument(site / "book.pdf")
+        self.file = PdfReader(site / "book.pdf")
+        self.texts = [
+            " ".join(page.get_textpage().get_text_bounded().split()) for page in self.pages
+        ]
+        self.log = (latex / "book.log").read_text("utf-8", errors="replace")
+        aux = (latex / "book.aux").read_text("utf-8")
+        found = re.findall(r"\\newlabel\{(.+?)\}\{\{(.*?)\}\{(\w+)\}", aux)
+        self.labels = {name: (number, sheet) for name, number, sheet in found}
+        self.sheets = {label: i for i, label in enumerate(self.file.page_labels)}
+
+    def text_of(self, sheet):
+        """Return the text of the page that is numbered ``sheet``."""
+        return self.texts[self.sheets[sheet]]

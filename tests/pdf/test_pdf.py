@@ -1,0 +1,96 @@
+"""The PDF is fit to print, judged from LaTeX's log and from the file."""
+
+import re
+
+import numpy as np
+import pytest
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+from tests.citing.labels import article, labels
+from tests.contents import CHAPTERS, PAGES
+
+pytestmark = pytest.mark.xdist_group("pdf")
+
+MARGIN = 2.8 / 2.54 * 72  # points
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "Overfull",
+        "Missing character",
+        "undefined",
+        "multiply.defined",
+        "Float too large",
+        "Rerun to",
+    ],
+)
+def test_the_log_is_clean(pdf, fault):
+    assert re.findall(rf".*{fault}.*", pdf.log) == []
+
+
+def test_no_ink_stands_in_the_side_margins(pdf):
+    clear = int(MARGIN) - 5  # punctuation hangs a little, and a listing's frame stands outside it
+    inked = []
+    for i, page in enumerate(pdf.pages):
+        shades = np.asarray(page.render(grayscale=True).to_numpy()).reshape(
+            -1, int(np.ceil(page.get_width()))
+        )
+        if min(shades[:, :clear].min(), shades[:, -clear:].min()) < 200:
+            inked.append(pdf.file.page_labels[i])
+    assert inked == []
+
+
+def test_every_figure_is_a_vector_drawing(pdf):
+    pictures = [
+        i for i, page in enumerate(pdf.pages) if any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+    ]
+    assert pictures == []
+
+
+def test_contents_and_bookmarks_list_every_page_of_the_site(site, pdf):
+    marks = [mark.get_title() for mark in pdf.pages.get_toc()]
+    contents = " ".join(pdf.texts[1:7])
+    assert pdf.texts[0].startswith("The Price of a Constraint")
+    headings = [article(site, page).h1 for page in PAGES[1:]]
+    titles = ["".join(h1.find_all(string=True, recursive=False)).strip() for h1 in headings]
+    for title in [*titles, "Answers to the quizzes", "Solutions to the exercises", "Index"]:
+        assert title in marks
+        assert title in contents
+
+
+def test_every_link_leads_somewhere(pdf):
+    notes = [note.get_object() for page in pdf.file.pages for note in page.get("/Annots", [])]
+    wanted = {note["/A"]["/D"] for note in notes if note["/A"]["/S"] == "/GoTo"}
+    assert len(wanted) > 300
+    assert wanted - set(pdf.file.named_destinations) == set()
+    assert [note["/A"] for note in notes if note["/A"]["/S"] not in ("/GoTo", "/URI")] == []
+
+
+def test_the_index_has_the_main_terms(pdf):
+    start = max(i for i, text in enumerate(pdf.texts) if text.startswith("Index"))
+    index = " ".join(pdf.texts[start - 4 :])
+    for term in ("complementary slackness", "duality gap", "support vector", "tangency"):
+        assert re.search(rf"{term}, \d+", index)
+
+
+def test_every_proof_ends_in_a_box(site, pdf):
+    pages = [article(site, page) for page in CHAPTERS]
+    proofs = sum(len(page.find_all(string=re.compile(r"^\s*Proof\."))) for page in pages)
+    assert proofs > 40
+    assert re.findall(r"Proof\.|□", " ".join(pdf.texts)) == ["Proof.", "□"] * proofs
+
+
+def test_answers_and_solutions_stand_at_the_back(site, pdf):
+    starts = {mark.get_title(): mark.get_dest().get_index() for mark in pdf.pages.get_toc()}
+    split = starts["Answers to the quizzes"]
+    front, back = " ".join(pdf.texts[:split]), " ".join(pdf.texts[split:])
+    for label in (label for page in CHAPTERS for label in labels(site, page)):
+        forms = {"exercise": f"Solution to {label.name} ", "question": f"{label.name}: the answer"}
+        if answer := forms.get(label.kind):
+            assert answer in back
+            assert answer not in front
+
+
+def test_no_markup_is_left_in_the_text(pdf):
+    assert re.findall(r".{20}(?:\?\?|\{\w+(?::\w+)?\}`|:::|\$\$).{20}", " ".join(pdf.texts)) == []
