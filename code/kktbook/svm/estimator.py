@@ -119,7 +119,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         """w, as one row."""
         if getattr(self, "_w", None) is None:
             raise AttributeError("coef_ exists only after a fit with the linear kernel.")
-        return np.atleast_2d(self._w)
+        return np.array([self._w])
 
     def decision_function(self, X: Matrix) -> Array:
         """Return w·x + b for each row of ``X``. It is positive for ``classes_[1]``."""
@@ -236,7 +236,7 @@ def _solve(
 
 
 def _is_indefinite(kernel: Kernel, X: Matrix, rows: NDArray[np.intp]) -> bool:
-    """Say whether the dual, restricted to ``rows``, curves upwards along some feasible direction."""
+    """Say whether the dual on ``rows`` curves upwards along some direction with Σαᵢyᵢ = 0."""
     if kernel.function in ("linear", "rbf") or (kernel.function == "poly" and kernel.coef0 >= 0):
         return False
     K = kernel(X[rows], rows if kernel.function == "precomputed" else X[rows])

@@ -31,8 +31,8 @@ def central_path(X: Array, y: Array, C: Array) -> Iterator[Point]:
         second_order = trial.prices * trial.slacks
         shrinkage = 1 - t + t**2 * second_order.sum() / products.sum()
         tau = products.mean() * shrinkage**3
-        step = newton.step(tau - products - t * second_order)  # the corrector
-        t = 0.995 * longest_step(point, step)
+        step = newton.step(tau - products - second_order)  # the corrector
+        t = 0.99 * longest_step(point, step)
         point = Point(*(value + t * change for value, change in zip(point, step, strict=True)))
 
 
@@ -48,7 +48,7 @@ class NewtonSystem:
         self.feasibility = 1 - u @ Z - xi + s
         root = Z * np.sqrt(self.D)
         M = root @ root.T  # the only O(nd²) line
-        M.flat[:: len(u) + 1] += E + 8 * EPS * M.diagonal()
+        M.flat[:: len(u) + 1] += E + (8 + len(u)) * EPS * M.diagonal()  # and a guard
         self.factor, _ = dpotrf(M)
 
     def step(self, wanted: Array) -> Point:

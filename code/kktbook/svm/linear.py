@@ -30,7 +30,7 @@ def solve_linear(X: Matrix, y: Array, C: Array, tol: float, threads: int) -> tup
         alpha = answer.alpha * stretch if np.all(answer.alpha * stretch <= C) else answer.alpha
         w = w * stretch
         answer = _certified_pair(alpha, w, centred, y, C)
-    return answer._replace(b=answer.b - centre @ w), w
+    return answer._replace(b=answer.b - float(centre @ w)), w
 
 
 def _solve_centred(X: Matrix, y: Array, C: Array, tol: float, threads: int) -> tuple[Answer, Array]:
@@ -39,8 +39,10 @@ def _solve_centred(X: Matrix, y: Array, C: Array, tol: float, threads: int) -> t
     affordable = min(n, d) <= 2000 and (n * d <= 10**8 or not sparse.issparse(X))
     if d > max(n, 100) or not affordable:
         answer = solve_kernel(Kernel("linear"), X, X, y, C, tol, threads)
+        w = (answer.alpha * y) @ X
+        answer = _certified_pair(answer.alpha, w, X, y, C)
         if answer.gap <= tol or not affordable:
-            return answer, (answer.alpha * y) @ X
+            return answer, w
     if d <= n:
         return _best_on_path(dense(X), y, C, tol)
     Q, R = np.linalg.qr(dense(X).T)  # w lies in the span of the rows, and Q is a basis of that

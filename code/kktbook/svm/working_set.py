@@ -78,7 +78,7 @@ def working_set(dual: Dual, last_moved: Array, most_free: int, random: np.random
     excess[included] = -np.inf
     near = excess > (falling.min() - rising.max()) / 5
     chosen = [
-        [rising.argmax(), falling.argmin()],  # the steepest pair, so that every round gains
+        np.array([rising.argmax(), falling.argmin()]),  # so that every round gains
         _largest(np.where(excess > 0, excess * luck, excess), SHARE),  # luck parts near-copies
         _largest(np.where(near, luck, excess), SHARE * 3 // 2),
         _largest(last_moved, SHARE),
@@ -92,9 +92,13 @@ def _largest(values: Array, k: int) -> Rows:
 
 
 def _answer(dual: Dual, y: Array, C: Array, noise: float, tol: float) -> Answer:
+    """Certify ``dual``, but claim no smaller gap than scores with an error of ``noise`` can show."""
     alpha, scores = np.abs(dual.coef), y - dual.residual
     answer = certified(alpha, scores, y, C)
     stretch = safe_stretch(answer, scores, y, C, noise, tol)
     if stretch > 1 and np.all(stretch * alpha <= C):
-        return certified(stretch * alpha, stretch * scores, y, C)
+        answer = certified(stretch * alpha, stretch * scores, y, C)
+    if noise > tol:
+        at_stake = np.fmin(C[dual.free()].sum() / answer.primal + noise, 1)
+        return answer._replace(gap=max(answer.gap, min(noise * at_stake, 1)))
     return answer
