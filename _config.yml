@@ -60,8 +60,13 @@ sphinx:
        proposition: theorem, remark: theorem}
 
     # The site
-    html_theme_options:
-      navbar_persistent: []
+    html_theme: basic
+    templates_path: [book/_templates]
+    html_additional_pages: {index: redirect.html}
+    html_copy_source: false
+    html_domain_indices: false
+    html_permalinks_icon: "#"
+    html_show_search_summary: false  # it fetches pages, which a browser forbids from a folder
 
     # The PDF
     latex_use_xindy: false
@@ -77,7 +82,7 @@ sphinx:
       figure_align: "!htbp"
       fncychap: ""
       releasename: ""
-      babel: \setmainlanguage{english}  # British hyphenation is a separate download
+      babel: \usepackage{polyglossia}\setmainlanguage{english}  # British hyphenation is a separate download
       fontpkg: |
         \usepackage{unicode-math}
         \defaultfontfeatures[texgyrepagella,texgyreheros]{Extension=.otf,UprightFont=*-regular,

@@ -1,10 +1,44 @@
-"""The site."""
+"""The site: Sphinx's plain theme under the book's own templates, stylesheet and scripts."""
 
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
 from sphinx.application import Sphinx
+from sphinx.config import Config
+
+# Jupyter Book always loads these, and each would add its scripts and styles to every page.
+UNUSED = (
+    "sphinx_book_theme",
+    "sphinx_comments",
+    "sphinx_copybutton",
+    "sphinx_design",
+    "sphinx_thebe",
+    "sphinx_togglebutton",
+)
+WHEEL = f"kktbook-{version('kktbook')}-py3-none-any.whl"
+
+
+def use_own_theme(app: Sphinx, config: Config) -> None:
+    # Read from the file, because Jupyter Book fills a missing address with its own.
+    settings = yaml.safe_load(Path(app.srcdir, "_config.yml").read_text("utf-8"))
+    config.html_context["repository"] = (settings.get("repository") or {}).get("url")
+    config.html_theme_options = {}
+
+
+def offer_downloads(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
+    context["has_pdf"] = Path(app.outdir, "book.pdf").exists()
+    context["wheel"] = WHEEL
+    if page != app.config.root_doc and "kernelspec" in app.env.metadata.get(page, ()):
+        context["notebook"] = f"notebooks/{Path(page).name}.ipynb"
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.setup_extension("sphinx-mathjax-offline")
-    app.add_css_file("book.css")
-    app.add_js_file("lab.js")
+    for listeners in app.events.listeners.values():
+        listeners[:] = [one for one in listeners if not one.handler.__module__.startswith(UNUSED)]
+    for extension in ("site_assets", "site_contents", "site_markup"):
+        app.setup_extension(extension)
+    app.connect("config-inited", use_own_theme)
+    app.connect("html-page-context", offer_downloads)
     return {"parallel_read_safe": True}

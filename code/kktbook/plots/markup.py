@@ -34,27 +34,40 @@ def inline_svg(svg: str, start: int, alt: str) -> str:
     )
 
 
+def symbols(text: str) -> str:
+    """Escape a label, and set each lone letter in italics as the equations do."""
+    parts = re.split(r"(?<![A-Za-z'’])(?!a )([A-Za-z](?![A-Za-z])|[α-ω])", text)
+    return "".join(f"<var>{part}</var>" if i % 2 else escape(part) for i, part in enumerate(parts))
+
+
+def control(slider: Any) -> str:
+    """Return a slider under its symbol and value. Words take a line of their own."""
+    kind, sign = ("words", ":") if isinstance(slider.values[0], str) else ("number", " =")
+    return (
+        f'<label class="lab-{kind}"><span class="lab-setting">'
+        f'<span class="lab-symbol">{symbols(slider.symbol)}{sign}</span> '
+        f'<span class="lab-value"><span>{escape(slider.labels[slider.start])}</span></span></span>'
+        f'<input type="range" min="0" max="{len(slider.values) - 1}" value="{slider.start}" '
+        f'aria-label="{escape(slider.symbol)}" autocomplete="off" hidden></label>'
+    )
+
+
 def lab_html(lab: Any, svg: str) -> str:
     """Return the markup that the site's player drives. Its controls stay hidden until then."""
     data = {
         "sliders": [{"values": s.values, "labels": s.labels} for s in lab.sliders],
         "readouts": lab.readouts,
     }
-    controls = "".join(
-        f'<label><span class="lab-symbol">{escape(s.symbol)}</span> '
-        f'<input type="range" min="0" max="{len(s.values) - 1}" value="{s.start}" '
-        f'aria-label="{escape(s.symbol)}" autocomplete="off" hidden> '
-        f'<span class="lab-value">{escape(s.labels[s.start])}</span></label> '
-        for s in lab.sliders
-    )
+    shown = {name: "" for readout in lab.readouts for name in readout} | lab.readouts[lab.start]
     readout = "".join(
-        f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd></div>"
-        for name, value in lab.readouts[lab.start].items()
+        f"<div><dt>{symbols(name)}</dt><dd><span>{escape(value)}</span></dd></div>"
+        for name, value in shown.items()
     )
+    controls = "".join(map(control, lab.sliders))
     return (
         f'<div class="lab" data-lab="{escape(json.dumps(data, ensure_ascii=False))}">'
         f"{inline_svg(svg, lab.start, lab.alt)}"
-        f'<div class="lab-controls">{controls}</div>'
+        f'<div class="lab-panel"><div class="lab-controls">{controls}</div>'
         f'<dl class="lab-readout" aria-live="polite">{readout}</dl>'
-        f'<p class="lab-hint" hidden>{escape(lab.hint)}</p></div>'
+        f'<p class="lab-hint" hidden>{escape(lab.hint)}</p></div></div>'
     )
