@@ -47,7 +47,8 @@ sphinx:
     release: First edition
     autodoc_member_order: bysource
     autodoc_typehints: none
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_use_param: false
     napoleon_use_rtype: false
     toc_object_entries: false
     bibtex_reference_style: author_year

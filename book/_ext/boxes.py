@@ -24,8 +24,8 @@ def having(tree: nodes.Element, name: str) -> list[nodes.Element]:
 
 
 def is_box(node: nodes.Element) -> bool:
-    # sphinx-proof wraps each proof's admonition in a second one, which has no classes.
-    return isinstance(node, nodes.Admonition) and node.tagname != "proof_node"
+    # sphinx-proof wraps each proof in a second admonition, and a package entry counts as one too.
+    return isinstance(node, nodes.Admonition) and node.tagname not in ("proof_node", "desc")
 
 
 def open_box(node: nodes.Element, env: BuildEnvironment) -> Box:

@@ -44,6 +44,7 @@ def link(page: str, label: str, text: str) -> nodes.inline:
 
 def fix_numbers(tree: nodes.document, env: BuildEnvironment) -> None:
     """Dictate every number to LaTeX, which would count differently once the solutions move."""
+    sections = {name: section for section in tree.findall(nodes.section) for name in section["ids"]}
     for node in list(tree.findall(nodes.Element)):
         listing = "literal-block-wrapper" in node["classes"] or node.get("literal_block")
         counter = "literalblock" if listing else COUNTERS.get(type(node))
@@ -55,7 +56,10 @@ def fix_numbers(tree: nodes.document, env: BuildEnvironment) -> None:
         if node.tagname in ("number_reference", "exercise_latex_number_reference"):
             page, _, label = node.get("refuri", "").removeprefix("%").partition("#")
             label, page = node.get("refid", label), page or page_of(node, env)
-            swap(node, link(page, label, escape(node.astext()).replace(" ", "~")))
+            words = node.astext()
+            if label in sections:  # Sphinx leaves these numbers to LaTeX
+                words = node["title"].replace("%s", number_of(sections[label], env))
+            swap(node, link(page, label, escape(words).replace(" ", "~")))
 
 
 def set_boxes(tree: nodes.document, env: BuildEnvironment) -> None:

@@ -57,6 +57,14 @@ def test_the_notebook_has_the_sites_numbers(site, page):
         assert sorted(in_notebook) == sorted(label.number for label in on_site)
 
 
+@pytest.mark.parametrize("page", CHAPTERS)
+def test_each_reference_reads_the_same_in_the_pdf(site, pdf, page):
+    text = " ".join(pdf.texts).replace(" ", "")
+    for reference in article(site, page).select(".std-numref"):
+        assert re.search(r"\d$", reference.text)
+        assert re.search(rf"{re.escape(reference.text.replace(' ', ''))}(?!\.?\d)", text)
+
+
 def test_the_citation_agrees_with_the_book(site, pdf):
     cited = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))["preferred-citation"]
     colophon = article(site, "colophon").get_text()
