@@ -6,15 +6,15 @@ Run ``python -m benchmarks.svm [PART ...]``. The parts are ``linear``, ``rbf``, 
 Method
 ------
 Every estimator gets the same float64 data, C = 1, ``gamma="scale"`` and all the cores it can use.
-The two peers run at their default tolerance. ``SVM`` runs at its default, a relative gap of 1e-6,
-or at the smaller of the peers' gaps where that is less, so it is never the less accurate.
+The two peers run at their default tolerance. ``SVM`` runs twice: with ``tol`` set to the smaller
+of the relative gaps that they reached, which compares like with like, and at its default of 1e-6.
 
 Each gap is recomputed here from ``dual_coef_``, ``support_`` and ``intercept_`` with
 scikit-learn's own kernel functions, as (primal − dual)/primal. The run stops if ours is too large.
 
-A time is the least of as many calls as fit in a second, and of at least two unless the first took
-over five seconds. A speed-up is the faster peer's time over ours, so 0.5 means twice as slow. The
-last row of a table is the geometric mean.
+A time is the least of as many calls as fit in half a second, and of at least two unless the first
+took over five seconds. A speed-up is the faster peer's time over ours, so 0.5 means twice as slow.
+The last row of a table is the geometric mean.
 
 ``predict`` times ``decision_function`` and ``kktbook.audit`` (of the SVC) on the training rows,
 against SVC's ``decision_function``. ``scale`` gives the most memory that a fit holds at once, by
@@ -51,7 +51,7 @@ def seconds(call: Callable[[], object]) -> float:
     """Return the least time that ``call`` takes."""
     time.sleep(0.2)  # lets the last library's idle threads stop spinning
     times: list[float] = []
-    while sum(times) < 1 or (len(times) == 1 and times[0] < 5):
+    while sum(times) < 0.5 or (len(times) == 1 and times[0] < 5):
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
@@ -104,16 +104,15 @@ def fits(names: list[str], *kernels: str) -> Iterator[Row]:
             peers = SVC(kernel=kernel), IntelSVC(kernel=kernel)
             times = [seconds(partial(peer.fit, X, y)) for peer in peers]
             gaps = [relative_gap(peer, X, y) for peer in peers]
-            model = SVM(kernel=kernel, tol=min(1e-6, *gaps))
-            ours = seconds(partial(model.fit, X, y))
+            models = SVM(kernel=kernel, tol=min(gaps)), SVM(kernel=kernel)
+            level, default = (seconds(partial(model.fit, X, y)) for model in models)
             yield describe(name, kernel, X) | {
-                "SVC, ms": ms(times[0]),
-                "intelex, ms": ms(times[1]),
-                "SVM, ms": ms(ours),
-                "SVC's gap": f"{gaps[0]:.0e}",
-                "intelex's gap": f"{gaps[1]:.0e}",
-                "SVM's gap": checked_gap(model, X, y),
-                "speed-up": min(times) / ours,
+                "SVC, ms (gap)": f"{ms(times[0])} ({gaps[0]:.0e})",
+                "intelex, ms (gap)": f"{ms(times[1])} ({gaps[1]:.0e})",
+                "SVM at their gap, ms (gap)": f"{ms(level)} ({checked_gap(models[0], X, y)})",
+                "SVM at 1e-6, ms (gap)": f"{ms(default)} ({checked_gap(models[1], X, y)})",
+                "speed-up at their gap": min(times) / level,
+                "speed-up at 1e-6": min(times) / default,
             }
 
 

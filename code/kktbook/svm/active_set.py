@@ -26,56 +26,61 @@ def newton_step(dual: Dual) -> None:
     free = np.flatnonzero(dual.free())
     if (size := len(free)) < 2:
         return
-    K = dual.K.take(free, axis=0).take(free, axis=1)
-    K.flat[:: size + 1] += 4 * EPS * np.trace(K)  # K may be singular
-    L, failed = dpotrf(K.T, lower=True, overwrite_a=True, clean=False)
-    if failed:
+    for ridge in (4 * EPS, 1e-8):  # K may be singular, and may have passed through float32
+        K = dual.K.take(free, axis=0).take(free, axis=1)
+        K.flat[:: size + 1] += ridge * np.trace(K)
+        L, failed = dpotrf(K.T, lower=True, overwrite_a=True, clean=False)
+        if not failed:
+            break
+    else:
         return
-    c, lower, upper, r = dual.coef[free], dual.lower[free], dual.upper[free], dual.residual[free]
+    a, lower, upper, r = dual.coef[free], dual.lower[free], dual.upper[free], dual.residual[free]
     z = dtrsv(L, r - r.mean(), lower=True)
     normal, basis, moving = np.ones(size), np.empty((size, size)), np.ones(size, dtype=bool)
     for k in range(size - 1):
-        q = dtrsv(L, normal, lower=True)
-        for _ in range(2):  # Gram-Schmidt needs a second pass to be accurate
-            q -= (basis[:k] @ q) @ basis[:k]
+        q = _orthogonal(dtrsv(L, normal, lower=True), basis[:k])
         basis[k] = q / np.sqrt(q @ q)
-        z -= (basis[k] @ z) * basis[k]
+        z = _orthogonal(z, basis[: k + 1])
         step = dtrsv(L, z, lower=True, trans=True) * moving
         step -= step.sum() / (size - k) * moving
         wall = np.where(step > 0, upper, lower)
-        reach = np.divide(wall - c, step, out=np.full(size, np.inf), where=step != 0)
+        reach = np.divide(wall - a, step, out=np.full(size, np.inf), where=step != 0)
         first = reach.argmin()
         t = min(reach[first], 1)
-        c += t * step
+        a += t * step
         if t == 1:
             break
         z *= 1 - t
-        c[first], moving[first] = wall[first], False
+        a[first], moving[first] = wall[first], False
         normal = np.zeros(size)
         normal[first] = 1
     change = np.zeros_like(dual.coef)
-    change[free] = (c := snapped(c, lower, upper)) - dual.coef[free]
-    dual.coef[free] = c
+    change[free] = (a := snapped(a, lower, upper)) - dual.coef[free]
+    dual.coef[free] = a
     dual.residual[:] -= dual.K @ change
 
 
+def _orthogonal(v: Array, basis: Array) -> Array:
+    """Return ``v`` less its components along the rows of ``basis``."""
+    for _ in range(2):  # the second pass removes the rounding error of the first
+        v = v - (basis @ v) @ basis
+    return v
+
+
 def rounding_error(coef: Array, diagonal: Array) -> float:
-    """Estimate the rounding error in a score Σcⱼk(xⱼ, x), given the kernel's diagonal."""
+    """Estimate the rounding error in a score Σaⱼk(xⱼ, x), given the kernel's diagonal."""
     lengths = np.sqrt(np.abs(diagonal))
     return 2 * EPS * (1 + lengths.max() * (lengths @ np.abs(coef)))
 
 
 def solve_dual(dual: Dual, tol: float, cycles: int) -> None:
-    """Alternate SMO, which frees multipliers, with Newton's step, until no slope exceeds ``tol``.
-
-    With ``tol=0`` it goes on until only rounding error is left.
-    """
+    """Alternate SMO with Newton's step until no slope exceeds ``tol``, which may be 0."""
     for _ in range(cycles):
         target = max(tol, rounding_error(dual.coef, dual.K.diagonal()))
         if not (violation := dual.violation()) > target:
             return
-        smo(dual, max(target, violation / 8), len(dual.coef))
-        # A factorisation costs about this many steps, so let SMO try that many first.
-        smo(dual, target, int(dual.free().sum()) ** 2 // 2000)
-        if dual.violation() > tol:
+        # Newton's step costs about as much as this many steps of SMO.
+        patience = 40 + len(dual.coef) // 10 + int(dual.free().sum()) ** 2 // 1000
+        stalled = smo(dual, max(target, violation / 8), patience) == patience
+        if stalled or tol == 0:
             newton_step(dual)

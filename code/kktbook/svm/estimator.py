@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from kktbook.arrays import Array
@@ -48,7 +48,8 @@ class SVM(ClassifierMixin, BaseEstimator):
         The multiplier of every training row: exactly 0 off the support, exactly Cᵢ at the bound.
     gap_ : float
         The relative duality gap reached. If it exceeds ``tol``, a ``ConvergenceWarning`` says so.
-        It is infinite for a kernel found not to be positive semidefinite.
+        It is infinite for a kernel found not to be positive semidefinite. A sigmoid, precomputed
+        or callable kernel is tested for that on at most 1,000 rows, support vectors first.
     classes_ : array of shape (2,)
         The labels. The second is the positive class.
     support_, support_vectors_, n_support_, dual_coef_
@@ -94,7 +95,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         classes, signs = _two_classes(np.asarray(y))
         if self.kernel == "precomputed" and X.shape[0] != X.shape[1]:
             raise ValueError(f"A precomputed kernel matrix must be square, not {X.shape}.")
-        bounds = self._bounds(X, y, signs, sample_weight)
+        bounds = self._bounds(y, signs, sample_weight)
         kernel = Kernel(self.kernel, self._gamma_for(X), self.degree, self.coef0)
         kept = np.flatnonzero(bounds)  # a row of weight zero constrains nothing
         answer, w = _solve(kernel, X, kept, signs[kept], bounds[kept], self.tol)
@@ -168,20 +169,26 @@ class SVM(ClassifierMixin, BaseEstimator):
         variance = X.multiply(X).mean() - X.mean() ** 2 if sparse.issparse(X) else X.var()
         return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
-    def _bounds(self, X: Matrix, y: ArrayLike, signs: Array, weight: ArrayLike | None) -> Array:
+    def _bounds(self, y: ArrayLike, signs: Array, weight: ArrayLike | None) -> Array:
         """Return each row's Cᵢ."""
         if weight is None and self.class_weight is None:
             return np.full(len(signs), float(self.C))
-        weights = _check_sample_weight(weight, X, np.float64, ensure_non_negative=True)
-        weights = weights * compute_sample_weight(self.class_weight, y)
+        weights = compute_sample_weight(self.class_weight, y)
         if not (np.isfinite(weights).all() and weights.min() >= 0):
             raise ValueError("class_weight must hold finite, non-negative numbers.")
+        if weight is not None:
+            given = check_array(weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+            if given.shape != signs.shape or given.min() < 0:
+                raise ValueError(f"sample_weight must be {len(signs)} non-negative numbers.")
+            weights = weights * given
         if len(np.unique(signs[weights > 0])) < 2:
-            raise ValueError("An SVM needs two classes, but one class has only zero weights.")
+            raise ValueError("An SVM needs two classes, but in one class every weight is zero.")
         return np.where(weights > 0, float(self.C), 0) * weights
 
     def _report(self, answer: Answer, kernel: Kernel, X: Matrix, kept: NDArray[np.intp]) -> None:
         """Set ``gap_``, and object if it certifies less than was asked."""
+        if np.isnan(answer.b):
+            raise ValueError("The kernel's values are not all finite. Standardise the features.")
         if np.isinf(self.C) and not answer.gap < 0.5:
             raise ValueError(
                 "C=inf asks for a hard margin, but the classes are not separable with this kernel "
@@ -241,4 +248,5 @@ def _is_indefinite(kernel: Kernel, X: Matrix, rows: NDArray[np.intp]) -> bool:
         return False
     K = kernel(X[rows], rows if kernel.function == "precomputed" else X[rows])
     centred = K - K.mean(axis=0) - K.mean(axis=1)[:, None] + K.mean()
-    return bool(np.linalg.eigvalsh(centred)[0] < -1e-7 * np.linalg.norm(K))  # float32's rounding
+    rounding = 1e-7 * np.linalg.norm(K)  # the matrix may have been computed in float32
+    return bool(np.abs(K - K.T).max() > rounding or np.linalg.eigvalsh(centred)[0] < -rounding)

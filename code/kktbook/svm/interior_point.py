@@ -11,15 +11,15 @@ from kktbook.svm.certificate import EPS
 
 
 class Point(NamedTuple):
-    """An iterate, or a step from one. Entries of the two 2 × n arrays pair off, α·s and β·ξ."""
+    """An iterate, or a step from one. The two 2 × n arrays pair off, α with σ and β with ξ."""
 
     u: Array  # w, then b
     prices: Array  # α, and β = C − α
-    slacks: Array  # the surplus s = margin + ξ − 1, and ξ
+    slacks: Array  # the surplus σ = margin + ξ − 1, and ξ
 
 
 def central_path(X: Array, y: Array, C: Array) -> Iterator[Point]:
-    """Yield iterates in which the products αᵢsᵢ and βᵢξᵢ fall to zero together."""
+    """Yield iterates whose products, α times σ and β times ξ, fall to zero together."""
     Z = np.vstack([X.T, np.ones(len(y))]) * y  # the margins are u @ Z
     point = Point(np.zeros(len(Z)), np.array([C, C]) / 2, np.full((2, len(y)), 2.0))
     while True:
@@ -33,30 +33,32 @@ def central_path(X: Array, y: Array, C: Array) -> Iterator[Point]:
         tau = products.mean() * shrinkage**3
         step = newton.step(tau - products - second_order)  # the corrector
         t = 0.99 * longest_step(point, step)
-        point = Point(*(value + t * change for value, change in zip(point, step, strict=True)))
+        point = Point(*(old + t * d for old, d in zip(point, step, strict=True)))
 
 
 class NewtonSystem:
-    """The linearised KKT conditions at a point, reduced to d + 1 equations and factorised."""
+    """The KKT conditions, linearised at a point and reduced to d + 1 equations."""
 
     def __init__(self, Z: Array, point: Point) -> None:
-        u, (alpha, _), (s, xi) = point
-        self.Z, self.prices, self.ratio = Z, point.prices, point.slacks / point.prices
-        self.D = 1 / (self.ratio[0] + self.ratio[1])
+        u, (alpha, _), (sigma, xi) = point
+        self.Z, self.prices = Z, point.prices
+        self.ratio = point.slacks / point.prices
+        self.theta = 1 / (self.ratio[0] + self.ratio[1])
         E = np.append(np.ones(len(u) - 1), 0)  # w is penalised and b is not
         self.stationarity = Z @ alpha - E * u
-        self.feasibility = 1 - u @ Z - xi + s
-        root = Z * np.sqrt(self.D)
+        self.feasibility = 1 - u @ Z - xi + sigma
+        root = Z * np.sqrt(self.theta)
         M = root @ root.T  # the only O(nd²) line
-        M.flat[:: len(u) + 1] += E + (8 + len(u)) * EPS * M.diagonal()  # and a guard
+        guard = (8 + len(u)) * EPS * M.diagonal()  # against rounding error
+        M.flat[:: len(u) + 1] += E + guard
         self.factor, _ = dpotrf(M)
 
     def step(self, wanted: Array) -> Point:
         """Return the step that changes the products by ``wanted``, to first order."""
         g = wanted / self.prices
         h = self.feasibility + g[0] - g[1]
-        du, _ = dpotrs(self.factor, self.stationarity + self.Z @ (self.D * h))
-        d_alpha = self.D * (h - du @ self.Z)
+        du, _ = dpotrs(self.factor, self.stationarity + self.Z @ (self.theta * h))
+        d_alpha = self.theta * (h - du @ self.Z)
         d_prices = np.array([d_alpha, -d_alpha])
         return Point(du, d_prices, g - self.ratio * d_prices)
 

@@ -21,7 +21,7 @@ class KernelCache:
         self.left, self.right = kernel.factors(A, B)
         n, d = self.left.shape
         # With few features, computing an entry again is faster than fetching it from memory.
-        capacity = min(n, CACHE_BYTES // (8 * n)) if d > 64 or callable(kernel.function) else 0
+        capacity = min(n, CACHE_BYTES // (8 * n)) if d > 200 or callable(kernel.function) else 0
         self.store = np.empty((capacity, n))  # a ring of rows
         self.slot = np.full(n, -1)  # where each row is stored, if it is
         self.written = 0
@@ -38,6 +38,8 @@ class KernelCache:
 
     def combine(self, rows: Rows, coef: Array) -> Array:
         """Return coef @ K[rows]."""
+        if self.kernel.function == "linear":
+            return self.right @ (coef @ self.left[rows])
         held = self.slot[rows] >= 0
         old_slots, old_coef = self.slot[rows[held]], coef[held]
         new, new_coef, left = rows[~held], coef[~held], self.left[rows[~held]]

@@ -1,7 +1,7 @@
 """Sequential minimal optimisation: raise the dual by moving two multipliers at a time.
 
-The unknowns are the signed multipliers cᵢ = αᵢyᵢ. The dual is then to maximise y·c − ½ cᵀKc
-with Σcᵢ = 0 and each cᵢ in [0, Cᵢ] or [−Cᵢ, 0], and its gradient is the residual r = y − Kc.
+The unknowns are the signed multipliers aᵢ = αᵢyᵢ. The dual is then to maximise y·a − ½ aᵀKa
+with Σaᵢ = 0 and each aᵢ in [0, Cᵢ] or [−Cᵢ, 0], and its gradient is the residual r = y − Ka.
 """
 
 from collections.abc import Iterator
@@ -41,22 +41,22 @@ class Dual:
 
 
 def pair_step(dual: Dual, i: int, j: int, curvature: float) -> None:
-    """Raise cᵢ and lower cⱼ by the same amount, the best that the box allows."""
-    c, r, ceiling, floor = dual.coef, dual.residual, dual.upper[i], dual.lower[j]
-    room_i, room_j = ceiling - c[i], c[j] - floor
+    """Raise a[i] and lower a[j] by the same amount, the best that the box allows."""
+    a, r, ceiling, floor = dual.coef, dual.residual, dual.upper[i], dual.lower[j]
+    room_i, room_j = ceiling - a[i], a[j] - floor
     t = min((r[i] - r[j]) / curvature, room_i, room_j)
-    c[i] = ceiling if t == room_i else c[i] + t  # land on a bound exactly
-    c[j] = floor if t == room_j else c[j] - t
-    daxpy(dual.K[i] - dual.K[j], r, a=-t)  # r -= t * (K[i] - K[j]), in one pass
+    a[i] = ceiling if t == room_i else a[i] + t  # land on a bound exactly
+    a[j] = floor if t == room_j else a[j] - t
+    daxpy(dual.K[i] - dual.K[j], r, len(r), -t)  # r -= t * (K[i] - K[j])
 
 
 def smo_steps(dual: Dual, tol: float) -> Iterator[tuple[int, int]]:
     """Take steps, yielding each pair, until no pair's slope exceeds ``tol``."""
-    K, c, r = dual.K, dual.coef, dual.residual
+    K, a, r = dual.K, dual.coef, dual.residual
     half = K.diagonal() / 2
     flat = 1e-15 * np.abs(half).max() or 1e-15  # stands in for zero curvature
-    cannot_rise = np.where(c < dual.upper, 0, np.inf)
-    cannot_fall = np.where(c > dual.lower, 0, np.inf)
+    cannot_rise = np.where(a < dual.upper, 0, np.inf)
+    cannot_fall = np.where(a > dual.lower, 0, np.inf)
     while True:
         i = int((r - cannot_rise).argmax())
         slope = r[i] - cannot_rise[i] - r - cannot_fall
@@ -66,8 +66,8 @@ def smo_steps(dual: Dual, tol: float) -> Iterator[tuple[int, int]]:
             return
         pair_step(dual, i, j, 2 * half_curvature[j])
         for k in (i, j):
-            cannot_rise[k] = 0 if c[k] < dual.upper[k] else np.inf
-            cannot_fall[k] = 0 if c[k] > dual.lower[k] else np.inf
+            cannot_rise[k] = 0 if a[k] < dual.upper[k] else np.inf
+            cannot_fall[k] = 0 if a[k] > dual.lower[k] else np.inf
         yield i, j
 
 

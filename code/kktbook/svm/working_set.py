@@ -14,7 +14,7 @@ from kktbook.svm.kernels import Kernel, Matrix
 from kktbook.svm.smo import Dual, smo
 
 WHOLE = 1000  # a problem with no more rows is one working set
-SHARE = 320  # rows from each of a working set's three sources
+SHARE = 400  # a working set takes this many violators, and as many rows near the margin
 MOST_FREE = 5000  # free rows in a working set near the end
 
 
@@ -29,7 +29,7 @@ def solve_kernel(
             dual.residual[:] = y - dual.K @ dual.coef
         return _answer(dual, y, C, rounding_error(dual.coef, dual.K.diagonal()), tol)
     with ThreadPoolExecutor(threads) as pool:
-        for answer in islice(rounds(KernelCache(kernel, A, B, pool), y, C, tol), len(y) // 2):
+        for answer in islice(rounds(KernelCache(kernel, A, B, pool), y, C, tol), len(y) // 4):
             if answer.gap <= tol:
                 break
     return answer
@@ -42,7 +42,9 @@ def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
     last_moved, diagonal = np.zeros(len(y)), np.zeros(len(y))
     gap = best_gap = np.inf
     for turn in count(1):
-        finishing, violation = best_gap < 0.01 or turn > 20 + len(y) // 200, whole.violation()
+        # Once the gap is small, or slow to fall, take in every free row and use Newton's step.
+        finishing = best_gap < 0.01 or turn > 20 + len(y) // 200
+        violation = whole.violation()
         rows = working_set(whole, last_moved, MOST_FREE if finishing else 0, random)
         before = whole.coef[rows]
         part = Dual(
@@ -52,10 +54,10 @@ def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
             before.copy(),
             whole.residual[rows],
         )
-        if finishing:
-            solve_dual(part, violation * min(max(tol / gap / 2, 1e-4), 0.1), cycles=3)
+        if finishing:  # the gap falls roughly in proportion to the violation
+            solve_dual(part, violation * min(max(tol / gap / 2, 1e-4), 0.1), cycles=6)
         else:
-            smo(part, violation / 8, len(rows))
+            smo(part, violation / 5, len(rows))
         moved = part.coef != before
         whole.coef[rows] = part.coef
         whole.residual[:] -= K.combine(rows[moved], (part.coef - before)[moved])
@@ -80,8 +82,8 @@ def working_set(dual: Dual, last_moved: Array, most_free: int, random: np.random
     chosen = [
         np.array([rising.argmax(), falling.argmin()]),  # so that every round gains
         _largest(np.where(excess > 0, excess * luck, excess), SHARE),  # luck parts near-copies
-        _largest(np.where(near, luck, excess), SHARE * 3 // 2),
-        _largest(last_moved, SHARE),
+        _largest(np.where(near, luck, excess), SHARE),
+        _largest(last_moved, SHARE // 2),
         included,
     ]
     return np.unique(np.concatenate(chosen))
@@ -92,7 +94,7 @@ def _largest(values: Array, k: int) -> Rows:
 
 
 def _answer(dual: Dual, y: Array, C: Array, noise: float, tol: float) -> Answer:
-    """Certify ``dual``, but claim no smaller gap than scores with an error of ``noise`` can show."""
+    """Certify ``dual``, claiming no smaller gap than scores in error by ``noise`` can show."""
     alpha, scores = np.abs(dual.coef), y - dual.residual
     answer = certified(alpha, scores, y, C)
     stretch = safe_stretch(answer, scores, y, C, noise, tol)
