@@ -21,8 +21,10 @@ def optimum(C):
         system = np.block([[Q[free][:, free], y[free, None]], [y[free], 0]])
         *alpha[free], b = np.linalg.solve(system, np.append(1 - Q[free] @ alpha, -alpha @ y))
     margins = Q @ alpha + b * y
-    assert alpha.min() >= 0 and alpha.max() <= C and abs(alpha @ y) < 1e-9 * C
-    assert margins[alpha > 0].max() < 1 + 1e-6 and margins[alpha < C].min(initial=1) > 1 - 1e-6
+    assert 0 <= alpha.min() <= alpha.max() <= C
+    assert abs(alpha @ y) < 1e-9 * C
+    assert np.all(margins[alpha > 0] < 1 + 1e-6)
+    assert np.all(margins[alpha < C] > 1 - 1e-6)
     return alpha, (alpha * y) @ X, margins
 
 
