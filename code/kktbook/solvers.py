@@ -129,7 +129,10 @@ def uzawa(
 
 
 def augmented_lagrangian(
-    problem: Problem, start: ArrayLike, rho: float | None = None, steps: int | None = None
+    problem: Problem,
+    start: ArrayLike,
+    rho: float | None = None,
+    steps: int | None = None,
 ) -> Solution:
     """Minimise L + ρ·(squared violations), then correct the multipliers.
 
@@ -147,9 +150,10 @@ def augmented_lagrangian(
             continue
         path.append(x)
         corrected = np.maximum(floor, multipliers + 2 * weights * problem.constraints(x))
-        change, multipliers = np.sum((corrected - multipliers) ** 2 / weights), corrected
-        slow = change > previous / 16
-        if steps is None and _certified(problem, x, multipliers, 1e-6 if slow else 1e-8):
+        change = np.sum((corrected - multipliers) ** 2 / weights)
+        multipliers, slow = corrected, change > previous / 16
+        tol = 1e-6 if slow else 1e-8  # take the extra digits while they come cheaply
+        if steps is None and _certified(problem, x, multipliers, tol):
             status = CONVERGED
             break
         if rho is None and slow:
@@ -164,11 +168,13 @@ def _restarted(
     """Run one of SciPy's solvers in natural units, and again from its answer until certified."""
     path = [problem.checked_start(start)]
     for _ in range(5):
-        scaled, prices = rescaled(problem, path[-1])
+        began = path[-1]
+        scaled, prices = rescaled(problem, began)
         with warnings.catch_warnings(action="ignore"):  # the certificate has the last word
             multipliers, status = run(scaled, path)
         x, multipliers = path[-1], prices * multipliers
-        if not np.isfinite(x).all() or _certified(problem, x, multipliers, 1e-7):
+        moved = np.isfinite(x).all() and (np.abs(x - began) > 1e-9 * lengths(began)).any()
+        if not moved or _certified(problem, x, multipliers, 1e-7):
             break
     return [next(repeats) for _, repeats in groupby(path, key=tuple)], multipliers, status
 
