@@ -27,7 +27,7 @@ def add_contents(app: Sphinx, page: str, _: str, context: dict[str, Any], __: An
     context["parts"] = [
         {"caption": part.caption, "pages": [outline(app.env, name) for name in names]}
         for part in app.config.external_site_map.root.subtrees
-        if (names := [name for name in part.files() if name in app.env.tocs])
+        if (names := [name for name in part.files() if len(app.env.tocs.get(name, ()))])
     ]
 
 

@@ -51,22 +51,27 @@ for (const code of navigator.clipboard ? all(":not(.output) > .highlight > pre")
 }
 
 // Whatever is too wide for the page scrolls in its own box, which the keyboard must then reach.
-const SCROLLERS = "pre, .table-box, div.math > mjx-container, span.math.wide";
+// Each step measures everything before it changes anything, to spare the browser many layouts.
+const overflows = (box) => box.scrollWidth > box.clientWidth;
+const outgrowsItsLine = (formula) =>
+  formula.offsetWidth > (formula.closest("p, dt, dd")?.clientWidth ?? Infinity) - 12;
+let fittedWidth;
 function fitWideContent() {
-  const formulas = all(":is(p, dt, dd) span.math:has(mjx-math)").filter((f) => !f.closest("table"));
-  const wide = formulas.map(
-    (f) => f.querySelector("mjx-math").offsetWidth > f.closest("p, dt, dd").clientWidth - 12,
-  );
-  formulas.forEach((formula, i) => formula.classList.toggle("wide", wide[i]));
-  for (const [box, scrolls] of all(SCROLLERS).map((box) => [box, box.scrollWidth > box.clientWidth]))
-    if (scrolls) box.tabIndex = 0;
+  if (fittedWidth !== innerWidth)
+    for (const formula of all(".tight, .wide")) formula.classList.remove("tight", "wide");
+  fittedWidth = innerWidth;
+  const inline = all("span.math:not(table *) > mjx-container").filter(outgrowsItsLine);
+  const displayed = all("div.math > mjx-container").filter(overflows);
+  for (const formula of inline) formula.parentElement.classList.add("wide");
+  for (const formula of displayed) formula.parentElement.classList.add("tight");
+  const boxes = all("pre, .table-box, div.math > mjx-container, .wide");
+  const scrolling = new Set(boxes.filter(overflows));
+  for (const box of boxes)
+    if (scrolling.has(box)) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
 }
-let fitting;
-new ResizeObserver(() => {
-  cancelAnimationFrame(fitting);
-  fitting = requestAnimationFrame(fitWideContent);
-}).observe(document.querySelector("article"));
+const afterLayout = () => requestAnimationFrame(fitWideContent);
+new ResizeObserver(afterLayout).observe(document.querySelector("article"));
 
 // A browser would break the line between a formula and the comma after it.
 for (const formula of all("span.math")) {
