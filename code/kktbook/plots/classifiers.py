@@ -13,11 +13,11 @@ from kktbook.plots.style import BLUE, INK, ORANGE
 
 def points(ax: Axes, X: Array, y: Array, size: ArrayLike = 30) -> None:
     """Draw positive labels as orange triangles and the others as blue discs."""
-    sizes = np.broadcast_to(np.asarray(size, dtype=float), len(y))
+    sizes = np.asarray(size, dtype=float)
     for rows, colour, marker, name in ((y <= 0, BLUE, "o", "-1"), (y > 0, ORANGE, "^", "+1")):
-        ax.scatter(
-            X[rows, 0], X[rows, 1], sizes[rows], colour, marker=marker, linewidths=0, zorder=3
-        ).set_label(f"$y = {name}$")
+        area = sizes[rows] if sizes.ndim else sizes  # one size lets the SVG reuse one marker
+        drawn = ax.scatter(X[rows, 0], X[rows, 1], area, colour, marker=marker, lw=0, zorder=3)
+        drawn.set_label(f"$y = {name}$")
 
 
 def rings(ax: Axes, X: Array, colour: str = INK, marker: str = "o", size: float = 11) -> None:
