@@ -48,6 +48,8 @@ def pair_step(dual: Dual, i: int, j: int, curvature: float) -> None:
     a[i] = ceiling if t == room_i else a[i] + t  # land on a bound exactly
     a[j] = floor if t == room_j else a[j] - t
     daxpy(dual.K[i] - dual.K[j], r, len(r), -t)  # r -= t * (K[i] - K[j])
+    if t < room_i and t < room_j:
+        r[j] = r[i]  # they are now equal, and rounding must not break the tie
 
 
 def smo_steps(dual: Dual, tol: float) -> Iterator[tuple[int, int]]:
