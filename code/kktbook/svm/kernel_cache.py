@@ -9,7 +9,7 @@ from kktbook.arrays import Array
 from kktbook.svm.kernels import Kernel, Matrix
 
 Rows = NDArray[np.intp]
-CACHE_BYTES = 700 * 2**20
+CACHE_BYTES = 500 * 2**20
 TILE = 512  # each thread works on this many columns at a time
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import numpy as np
+from numpy.random import Generator
 
 from kktbook.arrays import Array
 from kktbook.svm.active_set import rounding_error, solve_dual
@@ -38,14 +39,14 @@ def solve_kernel(
 def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
     """Improve one working set after another, and yield the answer after each."""
     whole = Dual.at_zero(np.empty((0, 0)), y, C)  # its matrix is never formed
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     last_moved, diagonal = np.zeros(len(y)), np.zeros(len(y))
     gap = best_gap = np.inf
     for turn in count(1):
         # Once the gap is small, or slow to fall, take in every free row and use Newton's step.
         finishing = best_gap < 0.01 or turn > 20 + len(y) // 200
         violation = whole.violation()
-        rows = working_set(whole, last_moved, MOST_FREE if finishing else 0, random)
+        rows = working_set(whole, last_moved, MOST_FREE if finishing else 0, rng)
         before = whole.coef[rows]
         part = Dual(
             K.square(rows),
@@ -69,19 +70,20 @@ def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
             return
 
 
-def working_set(dual: Dual, last_moved: Array, most_free: int, random: np.random.Generator) -> Rows:
-    """Choose rows that violate the conditions, rows that nearly do, and rows that have moved."""
+def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -> Rows:
+    """Choose rows that violate the conditions, nearly do, or have lately moved."""
     rising = np.where(dual.coef < dual.upper, dual.residual, -np.inf)
     falling = np.where(dual.coef > dual.lower, dual.residual, np.inf)
-    free, luck = np.flatnonzero(dual.free()), random.random(len(rising))
-    b = np.median(dual.residual[free]) if len(free) else (rising.max() + falling.min()) / 2
-    excess = np.maximum(rising - b, b - falling)  # positive for a row at odds with this b
-    included = random.permutation(free)[:most_free]
+    free, luck = np.flatnonzero(dual.free()), rng.random(len(rising))
+    top, bottom = rising.max(), falling.min()
+    b = np.median(dual.residual[free]) if len(free) else (top + bottom) / 2
+    excess = np.maximum(rising - b, b - falling)  # positive for a row at odds with b
+    included = rng.permutation(free)[:most_free]
     excess[included] = -np.inf
-    near = excess > (falling.min() - rising.max()) / 5
+    near = excess > (bottom - top) / 5
     chosen = [
         np.array([rising.argmax(), falling.argmin()]),  # so that every round gains
-        _largest(np.where(excess > 0, excess * luck, excess), SHARE),  # luck parts near-copies
+        _largest(np.where(excess > 0, excess * luck, excess), SHARE),
         _largest(np.where(near, luck, excess), SHARE),
         _largest(last_moved, SHARE // 2),
         included,
