@@ -14,9 +14,9 @@ from kktbook.arrays import Array
 EPS = float(np.finfo(float).eps)
 
 
-def lengths(x: Array) -> Array:
-    """Return the length against which a change in each variable is measured, max(1, abs(x))."""
-    return np.maximum(1.0, np.abs(x))
+def lengths(x: Array, unit: float = 1.0) -> Array:
+    """Return the length against which a change in each variable is measured, max(unit, abs(x))."""
+    return np.maximum(unit, np.abs(x))
 
 
 def shifted(x: Array, index: int, step: float) -> Array:
@@ -26,7 +26,6 @@ def shifted(x: Array, index: int, step: float) -> Array:
     return moved
 
 
-@np.errstate(all="ignore")
 def probe(function: Callable[[Array], Array], x: Array, size: int) -> Array:
     """Evaluate at a point of our own choosing, giving NaN if it is outside the domain."""
     try:
@@ -52,6 +51,7 @@ def differentiate(
             for k, fraction in enumerate((1, -1, 0.5, -0.5)):
                 rise[k, :, j] = probe(function, shifted(x, index[j], fraction * h[j]), centre.size)
         a, b, c, d = (rise - centre[:, None]) / h
+        # Two central differences, combined so that their errors of order h² cancel.
         wide, narrow = (a - b) / 2, c - d
         disagreement = np.abs(wide - narrow) + np.abs(a + b - 4 * (c + d))
         return (4 * narrow - wide) / 3, disagreement, np.maximum(np.abs(a), np.abs(b))
@@ -60,12 +60,16 @@ def differentiate(
     first = 2.0 ** (np.floor(np.log2(lengths(x[index]))) - 13)
     slope, error, size = estimate(first, np.ones((1, index.size)))
     step = np.broadcast_to(first, slope.shape).copy()
-    terms = np.nansum(np.abs(slope * x[index]) * (error < 0.01 * size), axis=1)
-    noise = 2 * EPS * (np.abs(centre) + terms)[:, None]
+    # A value is rounded in proportion to the terms that were added up to make it.
+    trusted = np.where(error < 0.01 * size, np.abs(slope), 0)
+    noise = 2 * EPS * (np.abs(centre) + trusted @ np.abs(x[index]))[:, None]
+    # Ten digits of a function's steepest slope are enough for all its other slopes too.
+    steepest = (trusted * lengths(x[index])).max(axis=1, keepdims=True) / lengths(x[index])
 
+    # Shorten the step where the two estimates disagree by more than rounding explains.
     h, shortest = first, np.where(x[index] == 0, 2.0**-80, 16 * EPS * np.abs(x[index]))
     curved = ~(error <= 1e-6 * size + 8 * noise / h) | np.isinf(size)
-    rounded = ~curved & (noise / h > 1e-10 * size)
+    rounded = ~curved & (noise / h > 1e-10 * np.maximum(size, steepest))
     while (curved := curved & (h / 16 > shortest) & np.isfinite(noise)).any():
         h = h / 16
         new, new_error, new_size = estimate(h, curved)
@@ -76,6 +80,7 @@ def differentiate(
         settled = (new_error <= 1e-6 * new_size + 8 * noise / h) & np.isfinite(new_size)
         curved &= (better | far_off) & ~settled
 
+    # Lengthen it where rounding dominates, for as long as the estimate improves.
     for h in first * 128.0 ** np.arange(1, 5)[:, None]:
         if not rounded.any():
             break
@@ -84,5 +89,5 @@ def differentiate(
         rounded &= (new_error + noise / h < allowed) & (np.abs(new - slope) <= 2 * allowed)
         slope[rounded], error[rounded] = new[rounded], new_error[rounded]
         step = np.where(rounded, h, step)
-        rounded &= noise / h > 1e-10 * new_size
+        rounded &= noise / h > 1e-10 * np.maximum(new_size, steepest)
     return slope, noise / step

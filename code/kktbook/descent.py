@@ -9,18 +9,46 @@ from kktbook.derivatives import EPS, lengths, probe
 from kktbook.problem import Problem
 
 HORIZON = 1e15  # still falling this many starting lengths away counts as unbounded
+ROUNDING = 100 * EPS  # values this close, relative to their size, cannot be told apart
+
+Scalar = Callable[[Array], float]
+Gradient = Callable[[Array], Array]
+Point = tuple[Array, float, Array]  # x, the value there and the gradient there
+
+
+def _line_search(
+    function: Scalar, gradient: Gradient, start: Point, direction: Array, horizon: float
+) -> Point | None:
+    """Bisect for a step that goes down and ends on a gentler slope (Wolfe's conditions)."""
+    x, value, slope = start
+    rate, short, t, long, best = slope @ direction, 0.0, 1.0, np.inf, None
+    for _ in range(100):
+        new = x + t * direction
+        if not rate < 0 or short > (1 - 1e-12) * long or (long < np.inf and (new == x).all()):
+            break
+        new_value = float(probe(lambda point: np.array([function(point)]), new, 1)[0])
+        if best and not np.isfinite(new_value):  # the domain ends before the slope eases
+            return best
+        lower = new_value <= value + 1e-4 * t * rate + ROUNDING * abs(value)
+        if not lower or not (new_slope := gradient(new)) @ direction <= -0.9 * rate:
+            long = t
+        elif new_slope @ direction < 0.9 * rate and np.abs(new).max() < horizon:
+            short, best = t, (new, new_value, new_slope)
+        else:
+            return new, new_value, new_slope
+        t = 4 * t if long == np.inf else (short + long) / 2
+    return None
 
 
 @np.errstate(all="ignore")
-def descend(
-    function: Callable[[Array], float], gradient: Callable[[Array], Array], x: Array
-) -> tuple[Array, float]:
+def descend(function: Scalar, gradient: Gradient, x: Array) -> tuple[Array, float]:
     """Return a local minimiser and its value, or a distant point and −inf, by the BFGS method.
 
     Unlike SciPy's, this version has no tolerance that depends on units, backs away from the
     edge of the domain, and follows the gradient on when values are too close to compare.
     """
     value, slope, horizon = function(x), gradient(x), HORIZON * lengths(x).max()
+    # ``inverse`` estimates the inverse Hessian; ``idle`` counts steps that improved nothing.
     first, inverse, least, idle = value, None, np.inf, 0
     for _ in range(2000 + 20 * x.size):
         if not slope.any() or idle > 10 + x.size:
@@ -29,32 +57,20 @@ def descend(
             direction = -slope * lengths(x).max() / np.abs(slope).max()
         else:
             direction = -inverse @ slope
-        # Bisect for a step that goes down and ends on a gentler slope (Wolfe's conditions).
-        rate, noise, short, t, long = slope @ direction, 100 * EPS * abs(value), 0.0, 1.0, np.inf
-        for _ in range(100 if rate < 0 else 0):
-            new = x + t * direction
-            new_value = probe(lambda point: np.array([function(point)]), new, 1)[0]
-            new_slope = gradient(new) if new_value <= value + 1e-4 * t * rate + noise else None
-            if new_slope is None or not new_slope @ direction <= -0.9 * rate:
-                long = t
-            elif new_slope @ direction < 0.9 * rate and np.abs(new).max() < horizon:
-                short = t
-            else:
-                break
-            t = 4 * t if long == np.inf else (short + long) / 2
-        else:
+        found = _line_search(function, gradient, (x, value, slope), direction, horizon)
+        if found is None:
             if inverse is None:
                 break
-            inverse, idle = None, idle + 4 + x.size // 3
+            inverse, idle = None, idle + 4 + x.size // 3  # forget the curvature, and try again
             continue
-        s, y, fall = new - x, new_slope - slope, value - new_value
-        x, value, slope = new, new_value, new_slope
+        s, fall, y = found[0] - x, value - found[1], found[2] - slope
+        x, value, slope = found
         if np.abs(x).max() >= horizon:
             return x, -np.inf if fall > 1e-4 * (first - value) else float(value)
         size = np.abs(slope).max()
-        idle = 0 if fall > noise or size < least / 2 else idle + 1
+        idle = 0 if fall > ROUNDING * abs(value) or size < least / 2 else idle + 1
         least = min(least, size)
-        if (curvature := s @ y) > 0:
+        if (curvature := s @ y) > 0:  # the BFGS update, after which inverse @ y equals s
             inverse = np.eye(x.size) * curvature / (y @ y) if inverse is None else inverse
             u = inverse @ y / curvature
             inverse += np.outer((1 / curvature + y @ u / curvature) * s - u, s) - np.outer(s, u)
@@ -79,8 +95,9 @@ def minimise_lagrangian(
 
     def gradient(x: Array) -> Array:
         prices = np.maximum(floor, multipliers + 2 * rho * problem.constraints(x))
-        pull, normals = problem.grad_f(x), problem.jac_constraints(x)
+        (pull,), (blur,) = problem.objective.jacobian_and_rounding(x)
+        normals = problem.jac_constraints(x)
         total, terms = pull + prices @ normals, np.abs(pull) + np.abs(prices) @ np.abs(normals)
-        return np.where(np.abs(total) < 1e-10 * terms, 0, total)  # cancelled, up to rounding
+        return np.where(np.abs(total) < 1e-10 * terms + blur, 0, total)  # cancelled, up to rounding
 
     return descend(function, gradient, x)

@@ -1,6 +1,7 @@
 """The four KKT conditions, checked at a point without the help of any solver."""
 
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -124,7 +125,6 @@ def _fit_multipliers(target: Array, gradients: Array, signed: ArrayLike) -> Arra
     return np.where(norms > 0, ratio(fit.x * size, norms), 0.0)
 
 
-@np.errstate(all="ignore")
 def certify(
     problem: Problem,
     x: ArrayLike,
@@ -150,8 +150,10 @@ def certify(
     Notes
     -----
     Each residual is divided by the problem's own slopes and curvatures at ``x``, so rescaling
-    the objective or a constraint changes nothing. The units of ``x`` do matter: a variable is
-    judged to within ``tol`` × max(1, its size), so rescale variables that are all far below 1.
+    the objective or a constraint changes nothing. A variable is judged to within
+    ``tol`` × max(1, its size). If all the variables are below 0.01, the 1 shrinks in proportion
+    to the largest, unless the origin is itself a KKT point. So rescale a variable that is tiny
+    beside the others, and centre one whose leading digits never change.
     As with linear equations, a small residual means a small error in ``x`` only if the problem
     is well conditioned. An objective whose variation is lost in rounding against its own value
     cannot be differentiated numerically, and fails stationarity until its gradient is given.
@@ -159,13 +161,38 @@ def certify(
     if not 0 < tol < 1:
         raise ValueError(f"tol is a relative tolerance and must lie between 0 and 1, not {tol}.")
     x = as_vector(x, "x")
+    return _judge(problem, x, mu, nu, tol, unit_length(problem, x))
+
+
+def unit_length(problem: Problem, x: Array) -> float:
+    """Return the length that stands in for the size of any variable smaller than it.
+
+    This is 1, or less if all of ``x`` is tiny. A tiny ``x`` may instead be a rounded 0, which has
+    no size of its own, so the length stays 1 if the origin is a KKT point to within rounding.
+    """
+    unit, origin, finest = 100 * np.abs(x).max(), np.zeros(x.size), 1e-8
+    if not unit < 1:
+        return 1.0
+    with suppress(ArithmeticError, ValueError):  # the origin may lie outside the domain
+        finest = np.fmax(finest, 1e7 * survey(problem, origin).blur)
+        if finest >= 1 or _judge(problem, origin, None, None, 1e-6, finest).ok:
+            return 1.0
+    return float(max(unit, finest))
+
+
+@np.errstate(all="ignore")
+def _judge(
+    problem: Problem, x: Array, mu: ArrayLike | None, nu: ArrayLike | None, tol: float, unit: float
+) -> Certificate:
+    """Measure the four residuals, with each variable in lengths of max(unit, its size)."""
     defined = np.isfinite(problem.f(x)) and np.isfinite(x).all()
-    m, near = problem.g(x).size, survey(problem, x)
+    m, near = problem.g(x).size, survey(problem, x, unit)
     values, gradient, normals = near.values[1:], near.slopes[0], near.slopes[1:]
     inequality = np.arange(values.size) < m
     # A constraint's value over its slope is the signed distance to its boundary.
     distance = ratio(values, np.abs(values) + near.rises[1:].sum(axis=1))
 
+    # Multipliers that were not given are fitted, except that a slack inequality gets 0.
     multipliers, unknown = np.zeros(values.size), ~inequality | (distance >= -tol)
     for name, given, rows in (("mu", mu, inequality), ("nu", nu, ~inequality)):
         if given is not None:
@@ -180,12 +207,13 @@ def certify(
     cap = pull + near.bends[0]
     scale = np.minimum(cap, np.abs(gradient) + forces.sum(0) + near.bends[0] + bend + pull / 1000)
     imbalance = ratio(np.abs(gradient + multipliers @ normals), scale)
-    share = ratio(forces, scale).max(axis=1)
+    share = ratio(forces, scale).max(axis=1)  # how much each constraint matters to ∇L
 
     # What each constraint's gap is worth at its price. Where no multiplier exists, nearby points
     # have small gaps at huge prices, which bend L far more than f; the last factor exposes them.
     worth = ratio(np.abs(multipliers * values), cap.max()) * np.maximum(1, ratio(bend, cap).max())
     worth = np.maximum(worth, np.where(distance == 0, 0, np.abs(distance) * share))
+    # A violation too small to see still counts if it is worth something.
     violation = np.where(inequality & (values <= 0), 0, np.abs(distance))
     unmet = np.where((violation > 0) & (violation <= tol), np.fmax(violation, worth), violation)
 
@@ -193,7 +221,7 @@ def certify(
         return float(np.max(residuals, initial=0)) if defined else np.nan
 
     return Certificate(
-        stationarity=largest(np.append(imbalance, ratio(np.array(near.blur), cap.max()))),
+        stationarity=largest(np.append(imbalance, near.blur)),
         primal_feasibility=largest(unmet),
         dual_feasibility=largest(np.where(multipliers >= 0, 0, np.maximum(share, worth))[:m]),
         complementary_slackness=largest(worth[:m]),

@@ -33,21 +33,26 @@ class Function:
 
     def __call__(self, x: Array) -> Array:
         value = self.formula(x)
-        if value is None or np.asarray(value).dtype == bool:
+        array = np.array(value)
+        if value is None or array.dtype.kind == "b":
             raise TypeError(
                 f"A function returned {value}, not a number. "
                 "Write a constraint such as x[0] >= 3 as lambda x: 3 - x[0]."
             )
-        return np.array(value, dtype=float).ravel()
+        return array.astype(float, copy=False).ravel()
 
     def jacobian(self, x: Array) -> Array:
         """Return the matrix with one row for each output and one column for each variable."""
+        return self.jacobian_and_rounding(x)[0]
+
+    def jacobian_and_rounding(self, x: Array) -> tuple[Array, Array]:
+        """Return the Jacobian, and the rounding error in each entry that had to be estimated."""
         if self.derivative is None:
-            return differentiate(self, x, range(x.size))[0]
+            return differentiate(self, x, range(x.size))
         matrix, shape = np.array(self.derivative(x), dtype=float), (self(x).size, x.size)
         if matrix.squeeze().shape != tuple(n for n in shape if n != 1):
             raise ValueError(f"A derivative has shape {matrix.shape}, but should have {shape}.")
-        return matrix.reshape(shape)
+        return matrix.reshape(shape), np.zeros(shape)
 
     def partial(self, x: Array, index: int) -> Array:
         """Return one column of the Jacobian."""
@@ -86,7 +91,8 @@ class Problem:
     """Minimise f(x) subject to g(x) ≤ 0 and h(x) = 0, with Lagrangian L = f + μ·g + ν·h.
 
     Each function takes a 1-D array, and is given as a callable or as a ``(function, gradient)``
-    pair. Derivatives that are left out are computed numerically.
+    pair. Derivatives that are left out are computed numerically, at four or more evaluations
+    for each variable, so give them when there are more than a few dozen variables.
 
     Parameters
     ----------

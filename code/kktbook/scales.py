@@ -1,6 +1,6 @@
 """How fast a problem's functions change near a point: the yardsticks for "small".
 
-Slopes and curvatures are taken per unit of max(1, abs(x)) in each variable, so that they carry
+Slopes and curvatures are taken per length of each variable (see ``lengths``), so that they carry
 the units of their function and nothing else.
 """
 
@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from kktbook.arrays import Array
-from kktbook.derivatives import differentiate, lengths, probe, shifted
-from kktbook.problem import Function, Problem
+from kktbook.derivatives import lengths, probe, shifted
+from kktbook.problem import Formula, Function, Problem
 
 REACH = 0.01  # how far we look from the point, as a fraction of each variable's length
 
@@ -24,7 +24,7 @@ class Survey:
     slopes: Array  # the partial derivatives
     rises: Array  # their sizes, but no more than the function keeps up over REACH
     bends: Array  # how fast each partial derivative changes along its own variable
-    blur: float  # the rounding error in the slopes of f, where they are numerical
+    blur: float  # the rounding error in the numerical slopes of f, relative to its variation
 
 
 def ratio(size: Array, scale: Array | float) -> Array:
@@ -33,8 +33,8 @@ def ratio(size: Array, scale: Array | float) -> Array:
         return np.where(size == 0, 0.0, size / scale)
 
 
-def _survey(function: Function, x: Array) -> tuple[Array, Array, Array, Array]:
-    value, jacobian, length = function(x), function.jacobian(x), lengths(x)
+def _survey(function: Function, x: Array, length: Array) -> tuple[Array, Array, Array, Array]:
+    value, jacobian = function(x), function.jacobian(x)
     rise, bend = np.empty((2, 2, value.size, x.size))
     for side, sign in enumerate((1, -1)):
         for j in range(x.size):
@@ -49,20 +49,20 @@ def _survey(function: Function, x: Array) -> tuple[Array, Array, Array, Array]:
 
 
 @np.errstate(all="ignore")
-def survey(problem: Problem, x: Array) -> Survey:
+def survey(problem: Problem, x: Array, unit: float = 1.0) -> Survey:
     """Measure the objective and every constraint at ``x``."""
-    objective = problem.objective
-    parts = [_survey(each, x) for each in (objective, *problem.inequalities, *problem.equalities)]
+    objective, length = problem.objective, lengths(x, unit)
+    functions = objective, *problem.inequalities, *problem.equalities
+    parts = [_survey(each, x, length) for each in functions]
     values, slopes, rises, bends = (np.concatenate(part) for part in zip(*parts, strict=True))
-    blur = 0.0
-    if objective.derivative is None:
-        blur = float(np.max(differentiate(objective, x, range(x.size))[1] * lengths(x)))
+    rounding = np.max(objective.jacobian_and_rounding(x)[1] * length)
+    blur = float(ratio(rounding, np.abs(slopes[0]).max() + bends[0].max()))
     return Survey(values, slopes, rises, bends, blur)
 
 
-def _units(problem: Problem, x: Array) -> tuple[float, Array]:
+def changes(problem: Problem, x: Array, unit: float = 1.0) -> tuple[float, Array]:
     """Return how much f, and each constraint, changes over one length of x (1 if not at all)."""
-    near = survey(problem, x)
+    near = survey(problem, x, unit)
     change = (near.rises + near.bends).max(axis=1)
     change = np.where(change > 0, change, 1.0)
     return float(change[0]), change[1:]
@@ -70,17 +70,28 @@ def _units(problem: Problem, x: Array) -> tuple[float, Array]:
 
 def natural_weights(problem: Problem, x: Array) -> Array:
     """Return the ρ, one for each constraint, at which ρ·(violation)² is comparable with f."""
-    objective, constraints = _units(problem, x)
+    objective, constraints = changes(problem, x)
     return objective / constraints**2
 
 
-def rescaled(problem: Problem, x: Array) -> tuple[Problem, Array]:
-    """Return the problem with slopes near 1 at ``x``, and the factors that restore multipliers."""
-    unit, units = _units(problem, x)
-    g, h = np.split(units, [problem.g(x).size])
+def rescaled(problem: Problem, x: Array, unit: float) -> tuple[Problem, Array, Array]:
+    """Return the problem in variables and slopes of size near 1 at ``x``.
+
+    With it come the factors that restore its variables, and those that restore its multipliers.
+    """
+    size = 2.0 ** np.round(np.log2(lengths(x, unit)))  # dividing by a power of two is exact
+    objective, constraints = changes(problem, x, unit)
+    g, h = np.split(constraints, [problem.g(x).size])
+
+    def divided(function: Formula, derivative: Formula, by: Array) -> tuple[Formula, Formula]:
+        return (
+            lambda z: function(size * z) / by,
+            lambda z: derivative(size * z) * size / by[:, None],
+        )
+
     scaled = Problem(
-        (lambda x: problem.f(x) / unit, lambda x: problem.grad_f(x) / unit),
-        [(lambda x: problem.g(x) / g, lambda x: problem.jac_g(x) / g[:, None])],
-        [(lambda x: problem.h(x) / h, lambda x: problem.jac_h(x) / h[:, None])],
+        divided(problem.f, problem.grad_f, np.array([objective])),
+        [divided(problem.g, problem.jac_g, g)],
+        [divided(problem.h, problem.jac_h, h)],
     )
-    return scaled, unit / units
+    return scaled, size, objective / constraints

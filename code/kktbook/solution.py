@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from kktbook.arrays import Array
+from kktbook.descent import minimise_lagrangian
 from kktbook.kkt import Certificate, certify, format_table, format_vector
 from kktbook.problem import Function, Problem
+from kktbook.scales import natural_weights
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,13 +64,26 @@ class Solution:
 
 
 class InfeasibleError(RuntimeError):
-    """A solver ended well outside the feasible set. Its last point is in ``solution``."""
+    """Neither a solver nor a search for least violation came near the feasible set.
+
+    The solver's last point is in ``solution``.
+    """
 
     solution: Solution
 
 
 class NotCertifiedWarning(RuntimeWarning):
     """A solver ended at a point that fails the KKT conditions."""
+
+
+def _stays_infeasible(problem: Problem, start: Array, end: Array) -> bool:
+    """Whether ``end`` is far from feasible, and minimising the violations fails too."""
+    rules = replace(problem, objective=Function(lambda x: 0.0, np.zeros_like))
+    if not certify(rules, end).primal_feasibility > 1e-3:
+        return False
+    weights = natural_weights(rules, start)
+    nearest, _ = minimise_lagrangian(rules, start, np.zeros(weights.size), weights)
+    return certify(rules, nearest).primal_feasibility > 1e-3
 
 
 def report(
@@ -78,8 +93,7 @@ def report(
     solution = Solution(problem, np.array(path), multipliers, status)
     if not check or solution.certificate.ok:
         return solution
-    constraints_alone = replace(problem, objective=Function(lambda x: 0.0, np.zeros_like))
-    if certify(constraints_alone, solution.x).primal_feasibility > 1e-3:
+    if _stays_infeasible(problem, path[0], solution.x):
         error = InfeasibleError(
             "No feasible point was found: either the constraints contradict each other, "
             "or this solver cannot reach them from this start."

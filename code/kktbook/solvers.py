@@ -1,9 +1,9 @@
 """Six ways to solve a constrained problem, all reporting multipliers for L = f + μ·g + ν·h.
 
 Left to its defaults, a solver returns a certified KKT point or says that it has not: it raises
-``InfeasibleError`` if it ends well outside the feasible set, and otherwise issues a
-``NotCertifiedWarning``. If you fix the amount of work, with ``rhos`` or ``steps``, it returns
-wherever that work ends. Default steps and weights adapt to the units of the problem.
+``InfeasibleError`` if minimising the violations alone finds no feasible point either, and otherwise
+issues a ``NotCertifiedWarning``. If you fix the amount of work, with ``rhos`` or ``steps``,
+it returns wherever that work ends. Default steps and weights adapt to the units of the problem.
 """
 
 import warnings
@@ -13,14 +13,14 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr
-from scipy.optimize import NonlinearConstraint, minimize
+from scipy.optimize import Bounds, NonlinearConstraint, minimize
 
 from kktbook.arrays import Array
 from kktbook.derivatives import lengths, probe
 from kktbook.descent import minimise_lagrangian
-from kktbook.kkt import certify
+from kktbook.kkt import certify, unit_length
 from kktbook.problem import Problem, as_vector
-from kktbook.scales import natural_weights, rescaled
+from kktbook.scales import changes, natural_weights, rescaled
 from kktbook.solution import Solution, report
 
 CONVERGED, EXHAUSTED = "converged", "ran out of steps"
@@ -78,7 +78,8 @@ def projected_gradient(
     eta = step or lengths(x).max() / (np.abs(gradient).max() or 1)
     while len(path) <= (steps or 20_000):
         new = as_vector(project(x - eta * gradient), "The projection", x.size)
-        move, new_gradient = new - x, probe(problem.grad_f, new, x.size)
+        with np.errstate(all="ignore"):
+            move, new_gradient = new - x, probe(problem.grad_f, new, x.size)
         if step is None and not eta * move @ (new_gradient - gradient) <= move @ move:
             if (eta := eta / 2) == 0:  # halved for overshooting, until nothing is left
                 break
@@ -88,7 +89,7 @@ def projected_gradient(
         if not np.abs(x).max() < 1e100:
             status = "diverged"
             break
-        if steps is None and (np.abs(move) <= 1e-12 * lengths(x)).all():
+        if steps is None and (np.abs(move) <= 1e-12 * lengths(x, min(1, abs(x).max()))).all():
             status = CONVERGED
             break
     fitted = certify(problem, x)
@@ -101,31 +102,59 @@ def uzawa(
     """Minimise L in x, then step uphill in the multipliers.
 
     L must have one minimiser, as it has if f is strongly convex and the constraints convex.
-    By default the step adapts to the curvature of the dual function.
+    A fixed ``step`` gives the textbook method. By default the steps are quasi-Newton ones, which
+    learn the curvature of the dual function.
     """
     _require_positive(step=step, steps=steps)
     path = [problem.checked_start(start)]
+    if step is None:
+        return report(problem, path, *_climb_dual(problem, path, steps), check=steps is None)
     floor, status = problem.multiplier_floor(path[0]), EXHAUSTED
-    weights = natural_weights(problem, path[0]) if step is None else 1.0
-    multipliers = trial = slope = np.zeros(floor.size)
-    eta, falls = step or 1.0, 0
+    multipliers = following = np.zeros(floor.size)
     for count in range(steps or 1000):
-        x, value = minimise_lagrangian(problem, path[-1], trial)
-        move, new_slope = trial - multipliers, problem.constraints(x)
-        falls += value == -np.inf
-        if value == -np.inf and (step or not count or falls > 10):
-            return report(problem, path, multipliers, UNBOUNDED, check=steps is None)
-        overshot = value == -np.inf or eta * move @ (slope - new_slope) > move @ (move / weights)
-        if step is None and overshot:
-            eta /= 2
-        else:
-            path.append(x)
-            multipliers, slope, eta = trial, new_slope, step or min(1.5 * eta, 1e30)
-            if steps is None and count % 10 == 0 and _certified(problem, x, multipliers, 1e-8):
-                status = CONVERGED
-                break
-        trial = np.maximum(floor, multipliers + eta * weights * slope)
+        x, value = minimise_lagrangian(problem, path[-1], following)
+        if value == -np.inf:
+            status = UNBOUNDED
+            break
+        path.append(x)
+        multipliers = following
+        if steps is None and count % 10 == 0 and _certified(problem, x, multipliers, 1e-8):
+            status = CONVERGED
+            break
+        following = np.maximum(floor, multipliers + step * problem.constraints(x))
     return report(problem, path, multipliers, status, check=steps is None)
+
+
+def _climb_dual(problem: Problem, path: list[Array], steps: int | None) -> tuple[Array, str]:
+    """Maximise the dual function by L-BFGS-B, adding each minimiser of L to ``path``."""
+    floor = problem.multiplier_floor(path[0])
+    x, first = minimise_lagrangian(problem, path[0], np.zeros(floor.size))
+    if first == -np.inf:
+        return np.zeros(floor.size), UNBOUNDED
+    path.append(x)
+    if not floor.size or steps == 1:
+        return np.zeros(floor.size), CONVERGED
+    objective, constraints = changes(problem, path[0], unit_length(problem, path[0]))
+    # The multipliers are prices * z. Then z has no units, and a first step of 1 in it is cautious.
+    prices = 0.01 * objective / constraints
+
+    def minus_dual(z: Array) -> tuple[float, Array]:
+        nonlocal x
+        x, value = minimise_lagrangian(problem, path[-1], prices * z)
+        if value == -np.inf:
+            return 1.0, np.zeros(z.size)  # worse than the start, so the search backs away
+        return (first - value) / objective, -problem.constraints(x) * prices / objective
+
+    result = minimize(
+        minus_dual,
+        np.zeros(floor.size),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(floor, np.inf),
+        callback=lambda z: path.append(x),
+        options={"ftol": 0, "gtol": 1e-11, "maxcor": 50, "maxiter": (steps or 1000) - 1},
+    )
+    return prices * result.x, result.message
 
 
 def augmented_lagrangian(
@@ -136,7 +165,7 @@ def augmented_lagrangian(
 ) -> Solution:
     """Minimise L + ρ·(squared violations), then correct the multipliers.
 
-    By default ρ grows tenfold whenever the corrections shrink too slowly.
+    By default ρ grows tenfold whenever the violations shrink too slowly.
     """
     _require_positive(rho=rho, steps=steps)
     path = [problem.checked_start(start)]
@@ -150,15 +179,15 @@ def augmented_lagrangian(
             continue
         path.append(x)
         corrected = np.maximum(floor, multipliers + 2 * weights * problem.constraints(x))
-        change = np.sum((corrected - multipliers) ** 2 / weights)
-        multipliers, slow = corrected, change > previous / 16
+        fine = np.sum((corrected - multipliers) ** 2 / (4 * weights))  # ρ·(violation)²
+        multipliers, slow = corrected, fine > previous / 16  # not cut to a quarter
         tol = 1e-6 if slow else 1e-8  # take the extra digits while they come cheaply
         if steps is None and _certified(problem, x, multipliers, tol):
             status = CONVERGED
             break
         if rho is None and slow:
-            weights, change = 10 * weights, 10 * change
-        previous = change
+            weights, fine = 10 * weights, 10 * fine
+        previous = fine
     return report(problem, path, multipliers, status, check=steps is None)
 
 
@@ -166,15 +195,19 @@ def _restarted(
     run: Callable[[Problem, list[Array]], tuple[Array, str]], problem: Problem, start: ArrayLike
 ) -> tuple[list[Array], Array, str]:
     """Run one of SciPy's solvers in natural units, and again from its answer until certified."""
-    path = [problem.checked_start(start)]
+    path, unit = [problem.checked_start(start)], 1.0
     for _ in range(5):
         began = path[-1]
-        scaled, prices = rescaled(problem, began)
+        scaled, size, prices = rescaled(problem, began, unit)
+        visited = [began / size]
         with warnings.catch_warnings(action="ignore"):  # the certificate has the last word
-            multipliers, status = run(scaled, path)
+            multipliers, status = run(scaled, visited)
+        path += [size * z for z in visited]
         x, multipliers = path[-1], prices * multipliers
-        moved = np.isfinite(x).all() and (np.abs(x - began) > 1e-9 * lengths(began)).any()
-        if not moved or _certified(problem, x, multipliers, 1e-7):
+        if not np.isfinite(x).all() or _certified(problem, x, multipliers, 1e-7):
+            break
+        used, unit = unit, unit_length(problem, x)
+        if unit == used and (np.abs(x - began) <= 1e-9 * size).all():  # it would only repeat itself
             break
     return [next(repeats) for _, repeats in groupby(path, key=tuple)], multipliers, status
 

@@ -67,6 +67,28 @@ def test_a_constant_that_swamps_the_objective_needs_the_gradient():
     assert not certify(problem, 1).ok
 
 
+@pytest.mark.parametrize("length", [1e-11, 1e-7, 1e-4, 1e7])
+@pytest.mark.parametrize(
+    ("x", "ok"), [([0.8, 1.6], True), ([2, 1], False), ([0.7, 1.4], False), ([0, 0], False)]
+)
+def test_variables_in_any_common_unit(length, x, ok):
+    problem = Problem(lambda x: square(x / length), [lambda x: wall(x / length), lambda x: -1 - x])
+    assert certify(problem, length * np.array(x)).ok == ok
+
+
+def test_a_tiny_box_is_not_a_point():
+    problem = Problem(lambda x: square(x - 1), [lambda x: -x, lambda x: x - 1e-8])
+    assert certify(problem, 1e-8).active == (1,)
+    assert certify(problem, 1e-8).ok
+    assert not certify(problem, 0).ok
+
+
+@pytest.mark.parametrize("constant", [0, 1e3])
+def test_a_rounded_zero_is_not_mistaken_for_a_tiny_unit(constant):
+    problem = Problem(lambda x: constant + np.exp(x) - x, lambda x: 0.1 + 0.2 - 0.3 - x)
+    assert certify(problem, 1e-9).ok
+
+
 def test_one_steep_variable_does_not_hide_another():
     problem = Problem(lambda x: 1e8 * x[0] + (x[1] - 1) ** 2, lambda x: -x[0])
     assert certify(problem, [0, 1]).ok

@@ -96,8 +96,47 @@ def test_unbounded_is_not_certified(solve):
 
 
 def test_a_projection_on_the_wrong_set_is_caught():
-    with pytest.raises(InfeasibleError):
+    with pytest.warns(NotCertifiedWarning, match="primal feasibility"):
         solvers.projected_gradient(HALF_PLANE, [3, 3], lambda z: project_box(z, 0, 1))
+
+
+def test_running_out_of_steps_is_not_called_a_contradiction():
+    problem = Problem((square, lambda x: 2 * x), [(lambda x: 1 - x, lambda x: -1)])
+    with pytest.warns(NotCertifiedWarning, match="ran out of steps"):
+        solvers.uzawa(problem, 0, step=1e-6)
+
+
+@pytest.mark.parametrize("length", [1e-7, 1e7])
+@pytest.mark.parametrize("solve", ALL)
+def test_variables_in_any_common_unit(solve, length):
+    problem = Problem(lambda x: square(x / length), lambda x: 4 - x @ [1, 2] / length)
+    solution = solve(problem, [3 * length, -length])
+    assert solution.x / length == pytest.approx([0.8, 1.6], abs=2e-4)
+
+
+def test_uzawa_on_a_coupled_quadratic_over_the_simplex():
+    rng, start = np.random.default_rng(100), np.full(100, 0.01)
+    A, b, minus_identity = rng.normal(size=(200, 100)), rng.normal(size=200), -np.eye(100)
+    problem = Problem(
+        (lambda x: square(A @ x - b), lambda x: 2 * (A @ x - b) @ A),
+        [(lambda x: -x, lambda x: minus_identity)],
+        [(lambda x: x.sum() - 1, np.ones_like)],
+    )
+    expected = solvers.projected_gradient(problem, start, project_simplex).x
+    assert solvers.uzawa(problem, start).x == pytest.approx(expected, abs=1e-6)
+
+
+def test_uzawa_finds_the_distribution_of_greatest_entropy():
+    faces = np.arange(6)
+    expected = 2.0**faces / 63
+    rules = [lambda p: p.sum() - 1, lambda p: (p - expected) @ faces]
+    problem = Problem(lambda p: p @ np.log(p), lambda p: -p, rules)
+    assert solvers.uzawa(problem, np.full(6, 1 / 6)).x == pytest.approx(expected, abs=1e-6)
+
+
+def test_uzawa_backs_away_from_prices_with_no_minimum():
+    problem = Problem(lambda x: np.hypot(1, x), lambda x: 5 - x)  # L is unbounded for μ > 1
+    assert solvers.uzawa(problem, 0).mu == pytest.approx([5 / np.hypot(1, 5)])
 
 
 def test_fixed_work_follows_the_closed_forms():
