@@ -98,6 +98,7 @@ def minimise_lagrangian(
         (pull,), (blur,) = problem.objective.jacobian_and_rounding(x)
         normals = problem.jac_constraints(x)
         total, terms = pull + prices @ normals, np.abs(pull) + np.abs(prices) @ np.abs(normals)
-        return np.where(np.abs(total) < 1e-10 * terms + blur, 0, total)  # cancelled, up to rounding
+        cancelled = np.abs(total) <= 1e-10 * terms + blur  # up to rounding
+        return np.zeros(x.size) if cancelled.all() else total
 
     return descend(function, gradient, x)

@@ -55,15 +55,17 @@ def survey(problem: Problem, x: Array, unit: float = 1.0) -> Survey:
     functions = objective, *problem.inequalities, *problem.equalities
     parts = [_survey(each, x, length) for each in functions]
     values, slopes, rises, bends = (np.concatenate(part) for part in zip(*parts, strict=True))
-    rounding = np.max(objective.jacobian_and_rounding(x)[1] * length)
-    blur = float(ratio(rounding, np.abs(slopes[0]).max() + bends[0].max()))
+    rounding = objective.jacobian_and_rounding(x)[1] * length
+    blur = float(ratio(rounding, np.abs(slopes[0]).max() + bends[0].max()).max())
     return Survey(values, slopes, rises, bends, blur)
 
 
 def changes(problem: Problem, x: Array, unit: float = 1.0) -> tuple[float, Array]:
     """Return how much f, and each constraint, changes over one length of x (1 if not at all)."""
     near = survey(problem, x, unit)
-    change = (near.rises + near.bends).max(axis=1)
+    each = near.rises + near.bends
+    # A constraint counts all its variables, or a sum of many would be far stiffer than a bound.
+    change = np.append(each[0].max(), np.hypot.reduce(each[1:], axis=1))
     change = np.where(change > 0, change, 1.0)
     return float(change[0]), change[1:]
 
@@ -79,7 +81,7 @@ def rescaled(problem: Problem, x: Array, unit: float) -> tuple[Problem, Array, A
 
     With it come the factors that restore its variables, and those that restore its multipliers.
     """
-    size = 2.0 ** np.round(np.log2(lengths(x, unit)))  # dividing by a power of two is exact
+    size = np.exp2(np.round(np.log2(lengths(x, unit))))  # dividing by a power of two is exact
     objective, constraints = changes(problem, x, unit)
     g, h = np.split(constraints, [problem.g(x).size])
 

@@ -171,6 +171,19 @@ def test_two_hundred_variables(solve):
     assert solution.x == pytest.approx(project_simplex(z), abs=1e-6)
 
 
+def test_augmented_lagrangian_does_not_chase_rounding_errors():
+    z, calls = np.random.default_rng(0).normal(size=300), []
+    minus_identity = -np.eye(300)
+    problem = Problem(
+        (lambda x: square(x - z), lambda x: calls.append(None) or 2 * (x - z)),
+        [(lambda x: -x, lambda x: minus_identity)],
+        [(lambda x: x.sum() - 1, np.ones_like)],
+    )
+    solution = solvers.augmented_lagrangian(problem, np.full(300, 1 / 300), steps=13)
+    assert solution.x == pytest.approx(project_simplex(z), abs=1e-6)
+    assert len(calls) < 2000
+
+
 def test_bad_settings_are_named():
     with pytest.raises(ValueError, match="inside the domain"):
         solvers.slsqp(Problem(np.log), -1)
