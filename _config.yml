@@ -33,6 +33,7 @@ sphinx:
     offers: book/_ext
     printed: book/_ext
     quiz: book/_ext
+    speed: book/_ext
     strict: book/_ext
     versions: book/_ext
     website: book/_ext
