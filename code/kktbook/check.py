@@ -75,7 +75,7 @@ def svm_dual(
 
     def test() -> dict[str, Any]:
         a = as_vector(alpha, "alpha", len(signs))
-        scores = (rows @ rows.T if K is None else np.asarray(K)) @ (a * signs)
+        scores = rows @ ((a * signs) @ rows) if K is None else np.asarray(K) @ (a * signs)
         margins = signs * (scores + np.mean(intercept_interval(scores, signs, C)))
         small, near = TOL * np.abs(a).max(), TOL * max(1, np.abs(scores).max())
         return {
