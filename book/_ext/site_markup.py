@@ -7,6 +7,7 @@ import re
 
 from docutils import nodes
 from myst_nb.sphinx_ import HideCodeCellNode
+from myst_parser.parsers.docutils_ import depart_rubric_html, visit_rubric_html
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 from sphinx_exercise.nodes import solution_node
@@ -34,10 +35,9 @@ class BookTranslator(HTML5Translator):
             self.add_permalink_ref(node.parent, "Link to this")
         super().depart_title(node)
 
-    def depart_rubric(self, node: nodes.Element) -> None:
-        if "quiz-title" in node["classes"]:
-            self.add_permalink_ref(node.parent, "Link to this question")
-        super().depart_rubric(node)
+    def visit_citation(self, node: nodes.Element) -> None:
+        super().visit_citation(node)  # gives it a deprecated role, which a list may not hold
+        self.body[-1] = self.body[-1].replace("doc-biblioentry", "listitem")
 
     def depart_document(self, node: nodes.Element) -> None:
         self.body[:] = [EQUATION_PREFIX.sub("", "".join(self.body))]
@@ -65,6 +65,12 @@ def close_container(self: HTML5Translator, node: nodes.Element) -> None:
     self.body.append(f"</{tag(node)}>\n")
 
 
+def close_rubric(self: HTML5Translator, node: nodes.Element) -> None:
+    if "quiz-title" in node["classes"]:
+        self.add_permalink_ref(node.parent, "Link to this question")
+    depart_rubric_html(self, node)
+
+
 def open_solution(self: HTML5Translator, node: nodes.Element) -> None:
     title = self.encode(node.pop(0).astext().split(" (")[0])
     self.body.append(self.starttag(node, "details"))
@@ -82,7 +88,9 @@ def close_details(self: HTML5Translator, node: nodes.Element) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.set_translator("html", BookTranslator)
+    # Other extensions register their own writers for these, which would hide a method above.
     app.add_node(nodes.container, override=True, html=(open_container, close_container))
+    app.add_node(nodes.rubric, override=True, html=(visit_rubric_html, close_rubric))
     app.add_node(solution_node, override=True, html=(open_solution, close_details))
     app.add_node(HideCodeCellNode, override=True, html=(open_code, close_details))
     return {"parallel_read_safe": True}
