@@ -11,12 +11,12 @@ from tests.contents import PAGES
 
 PUBLISHED = Path(__file__).with_name("published-anchors.txt")
 MEANINGFUL = re.compile(
-    r"(ch|sec|thm|lem|prop|cor|def|alg|exm|equation-eq|fig|lab|tab|lst|ex|sol|quiz)(-[a-z0-9]+)+"
+    r"(ch|sec|thm|lem|prop|cor|def|alg|exm|eq|fig|lab|tab|lst|ex|sol|quiz)(-[a-z0-9]+)+"
 )
 # For each kind of thing, how to find it, and where its number stands inside it.
 KINDS = {
     "section": ("section:has(> h1, > h2, > h3, > h4)", ":scope > * > .section-number"),
-    "statement": ("div.proof:has(> .admonition-title .caption-number)", ".caption-number"),
+    "statement": ("div.proof:has(> .admonition-title)", ".caption-number"),
     "equation": ("div.math:has(.eqno)", ".eqno"),
     "figure": ("figure", "figcaption .caption-number"),
     "table": ("table:has(> caption)", "caption .caption-number"),

@@ -34,7 +34,7 @@ def test_the_pdf_has_the_sites_numbers(site, pdf, page):
     for label in labels(site, page):
         name = f"book/{page}:{label.anchor}"
         if label.kind == "equation":
-            name = f"equation:{name.replace('equation-', '', 1)}"
+            name = f"equation:{name}"
         number, sheet = pdf.labels[name]
         assert label.number.split(".")[0] == str(CHAPTERS.index(page) + 1), label
         if label.kind in ("section", "equation", "figure", "table", "listing"):
