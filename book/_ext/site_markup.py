@@ -4,6 +4,7 @@ Whatever folds is a native ``<details>``, so it works with scripts off.
 """
 
 import re
+from string import ascii_lowercase
 
 from docutils import nodes
 from myst_nb.sphinx_ import HideCodeCellNode
@@ -24,22 +25,23 @@ def tag(node: nodes.Element) -> str:
 class BookTranslator(HTML5Translator):
     def visit_admonition(self, node: nodes.Element, name: str = "") -> None:
         opening = node.next_node(nodes.Text)
-        if "proof" in node["classes"] and opening.startswith("Proof."):
+        if "proof" in node["classes"] and opening and opening.startswith("Proof."):
             word = nodes.emphasis("", "Proof.", classes=["proof-word"])
             opening.parent.replace(opening, [word, nodes.Text(opening.removeprefix("Proof."))])
             node["classes"].append("argument")
         super().visit_admonition(node, name)
 
     def depart_title(self, node: nodes.Element) -> None:
-        if isinstance(node.parent, nodes.Admonition):
-            self.add_permalink_ref(node.parent, "Link to this")
+        box = node.parent
+        if isinstance(box, nodes.Admonition) and isinstance(box, nodes.Element):
+            self.add_permalink_ref(box, "Link to this box")
         super().depart_title(node)
 
-    def visit_citation(self, node: nodes.Element) -> None:
+    def visit_citation(self, node: nodes.citation) -> None:
         super().visit_citation(node)  # gives it a deprecated role, which a list may not hold
         self.body[-1] = self.body[-1].replace("doc-biblioentry", "listitem")
 
-    def depart_document(self, node: nodes.Element) -> None:
+    def depart_document(self, node: nodes.document) -> None:
         self.body[:] = [EQUATION_PREFIX.sub("", "".join(self.body))]
         super().depart_document(node)
 
@@ -56,6 +58,10 @@ def open_container(self: HTML5Translator, node: nodes.Element) -> None:
     if node.children and isinstance(node[0], HideCodeCellNode) and node.next_node(nodes.figure):
         node.children.reverse()  # the figure first, then the code that drew it
     self.body.append(self.starttag(node, tag(node)))
+    if "quiz-choice" in node["classes"]:
+        options = [part for part in node.parent.parent if "quiz-option" in part["classes"]]
+        letter = ascii_lowercase[options.index(node.parent)]
+        self.body.append(f'<span class="quiz-letter not-prose">{letter}</span>\n')
     if "quiz-explanation" in node["classes"]:
         verdict = "Right." if "right" in node.parent["classes"] else "Not quite."
         self.body.append(f'<strong class="quiz-verdict not-prose">{verdict}</strong>\n')

@@ -44,7 +44,7 @@ window.probes = (() => {
       const options = all(".quiz-option", quiz);
       const looks = options.map((option) => {
         const choice = option.firstElementChild;
-        const styles = [[option], [choice], [choice, "::before"]].map((of) => getComputedStyle(...of));
+        const styles = [option, choice, choice.firstElementChild].map((e) => getComputedStyle(e));
         return styles.map((s) => [s.color, s.background, s.border, s.font]).join();
       });
       const reason = (option) => option.querySelector(".quiz-explanation");
