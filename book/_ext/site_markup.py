@@ -6,6 +6,7 @@ Whatever folds is a native ``<details>``, so it works with scripts off.
 import re
 from string import ascii_lowercase
 
+from boxes import having
 from docutils import nodes
 from myst_nb.sphinx_ import HideCodeCellNode
 from myst_parser.parsers.docutils_ import depart_rubric_html, visit_rubric_html
@@ -59,7 +60,7 @@ def open_container(self: HTML5Translator, node: nodes.Element) -> None:
         node.children.reverse()  # the figure first, then the code that drew it
     self.body.append(self.starttag(node, tag(node)))
     if "quiz-choice" in node["classes"]:
-        options = [part for part in node.parent.parent if "quiz-option" in part["classes"]]
+        options = having(node.parent.parent, "quiz-option")
         letter = ascii_lowercase[options.index(node.parent)]
         self.body.append(f'<span class="quiz-letter not-prose">{letter}</span>\n')
     if "quiz-explanation" in node["classes"]:
