@@ -8,20 +8,22 @@ import pytest
 from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_digits, load_iris, load_wine, make_classification
-from sklearn.decomposition import PCA
+from sklearn.decomposition import NMF, PCA
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import GridSearchCV
-from sklearn.multiclass import OneVsRestClassifier
+from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
+from sklearn.model_selection import GridSearchCV, TunedThresholdClassifierCV
+from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC, SVR, NuSVC
 
 from kktbook.examples import blobs, six_points
+from kktbook.svm import findings
 from kktbook.svm.auditing import audit
+from kktbook.svm.definiteness import flaw
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Solver terminated early")
 
@@ -171,7 +173,6 @@ def test_no_square_matrix_is_held(kernel):
     tracemalloc.stop()
     assert report.optimal
     assert peak < 2500**2 * 8 / 5
-    assert any("assumes" in note for note in report.notes) == (kernel != "rbf")
 
 
 def flipped(y, row):
@@ -239,27 +240,84 @@ def test_a_model_changed_after_its_fit_is_not_certified():
         assert not certified(svc().fit(X, y).set_params(**change), X, y)
 
 
-@pytest.mark.parametrize("block", [500, 30])
 @pytest.mark.parametrize(
-    ("parameters", "data", "flaw"),
+    ("parameters", "data", "fault"),
     [
         ({"kernel": "sigmoid"}, X, "negative eigenvalue"),
         ({"kernel": "poly", "coef0": -1}, X, "negative eigenvalue"),
         ({"kernel": lambda A, B: np.abs(A @ B.T)}, X, "negative eigenvalue"),
         ({"kernel": "precomputed"}, X @ X.T - 1e-3 * np.eye(len(X)), "negative eigenvalue"),
         ({"kernel": "precomputed"}, np.triu(rbf_kernel(X)), "not symmetric"),
+        ({"kernel": "precomputed"}, -euclidean_distances(X), "negative eigenvalue"),
+        # Large entries must not pass a real negative eigenvalue off as rounding.
+        ({"kernel": "precomputed"}, np.float32(X @ X.T + 1e4 - 0.2 * np.eye(120)), "negative"),
     ],
 )
-def test_what_is_not_a_kernel_is_never_certified(parameters, data, flaw, block):
-    report = audit_fit(svc(**parameters, max_iter=10_000), data, y, block=block)
+def test_what_is_not_a_kernel_is_never_certified(parameters, data, fault):
+    report = audit_fit(svc(**parameters, max_iter=10_000), data, y)
     assert not report.optimal
-    assert flaw in report.findings[0]
+    assert fault in report.findings[0]
 
 
-def test_a_sigmoid_is_certified_only_if_its_whole_gram_matrix_passes():
-    X, y = np.eye(8), [0, 1] * 4
-    assert audit_fit(svc(kernel="sigmoid"), X, y).optimal
-    assert "not tested whole" in audit_fit(svc(kernel="sigmoid"), X, y, block=4).findings[0]
+@pytest.mark.parametrize("n", [3, 128, 129, 700])
+@pytest.mark.parametrize("least", [1e-6, 0, -1e-6])
+def test_the_strips_decide_as_the_eigenvalues_do(n, least):
+    vectors = np.linalg.qr(np.random.default_rng(0).normal(size=(n, n)))[0]
+    K = vectors * np.r_[least, np.geomspace(1e-5, 100, n - 1)] @ vectors.T
+    assert (flaw(lambda a, b: K[a, b].copy(), n, 1e-3) is None) == (least >= 0)
+
+
+@pytest.mark.parametrize("callable_kernel", [False, True])
+def test_a_negative_eigenvalue_that_needs_every_row_is_found(callable_kernel):
+    n = 700
+    K, y = np.eye(n) - 1.001 / n, np.arange(n) % 2  # without any one row it is positive definite
+    data = np.arange(n)[:, None] if callable_kernel else K
+    lookup = lambda A, B: K[np.ix_(np.int_(A[:, 0]), np.int_(B[:, 0]))]  # noqa: E731
+    model = svc(kernel=lookup if callable_kernel else "precomputed").fit(data, y)
+    assert "negative eigenvalue" in audit(model, data, y).findings[0]
+    assert "assumes, untested" in audit(model, data, y, assume_psd=True).notes[0]
+
+
+@pytest.mark.parametrize("form", [np.float64, np.float32])
+def test_a_large_singular_gram_matrix_is_certified_without_assumption(form):
+    X, y = make_classification(700, 5, flip_y=0.05, random_state=0)
+    report = audit_fit(svc(kernel="precomputed"), form(X @ X.T), y)
+    assert report.optimal
+    assert report.notes == []
+
+
+def test_a_sigmoid_is_certified_if_its_gram_matrix_passes():
+    assert audit_fit(svc(kernel="sigmoid"), np.eye(8), [0, 1] * 4).optimal
+
+
+def test_a_gram_matrix_too_large_to_test_is_not_certified(monkeypatch):
+    monkeypatch.setattr(findings, "MOST_ROWS", 100)
+    assert "too large to test" in audit_fit(svc(kernel=rbf_kernel), X, y).findings[0]
+    assert audit_fit(svc(kernel=rbf_kernel), X, y, assume_psd=True).optimal
+
+
+def test_a_near_miss_is_called_one_and_a_wide_miss_is_not():
+    assert "near miss" in audit_fit(svc(kernel="linear"), *load_digits(return_X_y=True)).findings[0]
+    assert "near miss" not in audit_fit(svc(tol=0.5), X, y).findings[0]
+
+
+@pytest.mark.parametrize("model", [svc(), make_pipeline(StandardScaler(), svc())])
+def test_named_columns_are_found_by_name(model):
+    frame = pd.DataFrame(X, columns=list("abcde"))
+    assert audit(model.fit(frame, y), frame[list("edcba")].assign(label=y), y).optimal
+
+
+def test_a_step_that_gave_the_fit_other_rows_is_suspected():
+    model = make_pipeline(NMF(2, tol=0.1, random_state=0), svc()).fit(abs(X), y)
+    with pytest.raises(ValueError, match="transforms them differently"):
+        audit(model, abs(X), y)
+
+    class Sampler:
+        fit_resample = None
+
+    model.steps[0] = ("sampler", Sampler())
+    with pytest.raises(TypeError, match="Sampler changed the rows"):
+        audit(model, X, y)
 
 
 @pytest.mark.parametrize(
@@ -277,11 +335,20 @@ def test_an_unfitted_model_is_refused(model):
 
 
 @pytest.mark.parametrize(
-    "model", [NuSVC(), SVR(), LogisticRegression(), OneVsRestClassifier(svc())]
+    "model",
+    [
+        NuSVC(),
+        SVR(),
+        LogisticRegression(),
+        OneVsOneClassifier(svc()),
+        OneVsRestClassifier(svc()),
+        TunedThresholdClassifierCV(svc(), cv=2),
+    ],
 )
 def test_other_estimators_are_refused_by_name(model):
-    with pytest.raises(TypeError, match=f"not {type(model).__name__}"):
+    with pytest.raises(TypeError, match=type(model).__name__) as error:
         audit(model.fit(X, y), X, y)
+    assert ("inside it" in str(error.value)) == hasattr(model, "estimator")
 
 
 def test_a_class_of_zero_weight_is_refused():
@@ -300,7 +367,6 @@ def test_a_class_of_zero_weight_is_refused():
         ({"sample_weight": [1, 2]}, "sample_weight must"),
         ({"sample_weight": y * np.nan}, "sample_weight must"),
         ({"tol": np.nan}, "tol is"),
-        ({"block": 0}, "block must"),
     ],
 )
 def test_bad_arguments_are_named(change, message):

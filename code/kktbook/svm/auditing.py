@@ -21,7 +21,7 @@ def audit(
     sample_weight: ArrayLike | None = None,
     *,
     tol: float = 1e-3,
-    block: int = 500,
+    assume_psd: bool = False,
 ) -> Report:
     """Certify that a fitted SVM solves its training problem, or say why it may not.
 
@@ -38,9 +38,11 @@ def audit(
     tol : float
         The largest relative duality gap to accept. If the model's own gap is larger, (w, b) may
         be multiplied by up to 1 + ``tol``, which changes no prediction; the report says so.
-    block : int
-        A kernel not known to be positive semidefinite (sigmoid, precomputed, callable, or
-        polynomial with a negative ``coef0``) is tested on Gram matrices of at most this many rows.
+    assume_psd : bool
+        Take it on trust that the kernel is positive semidefinite; the report says so. Otherwise,
+        unless a theorem settles it (linear, rbf, polynomial with ``coef0`` ≥ 0), the whole Gram
+        matrix is tested, up to rounding, by factorising it in strips. For n rows that takes n³/3
+        operations and a temporary file of 4n² bytes, and is refused beyond 20,000 rows.
 
     Returns
     -------
@@ -58,11 +60,9 @@ def audit(
     """
     if not 0 < tol < 1:
         raise ValueError(f"tol is a relative gap, between 0 and 1, and cannot be {tol}.")
-    if block < 2:
-        raise ValueError(f"block must be at least 2 rows, not {block}.")
     fitted = Fitted(model, X, y, sample_weight)
     pairs, title = fitted.pairs(), _title(fitted)
-    if obstacle := findings.obstacle(fitted, pairs, tol, block):
+    if obstacle := findings.obstacle(fitted, pairs, tol, assume_psd):
         return Report(title, pairs, [NO_BOUNDS] * len(pairs), tol, [obstacle], [])
 
     own_gaps = [pair.gap() for pair in pairs]
@@ -71,9 +71,10 @@ def audit(
     if strangers := findings.strangers(fitted, pairs):
         found, notes = [strangers], []
     elif gaps[worst].relative <= tol:
-        found, notes = [], findings.notes(fitted, pairs, block)
+        found, notes = [], findings.notes(fitted, pairs, assume_psd)
     else:
-        found, notes = findings.causes(fitted, pairs[worst]), []
+        near_miss = gaps[worst].relative <= min(4 * tol, 0.01)
+        found, notes = findings.causes(fitted, pairs[worst], near_miss), []
     if gaps != own_gaps:
         notes.append(
             f"The gap is that of the decision function multiplied by at most {1 + tol:.12g}, "

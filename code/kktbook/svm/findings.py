@@ -1,21 +1,21 @@
 """Put into sentences why a fit has no certificate, and what its owner can do about it."""
 
 import numpy as np
-from scipy.linalg import LinAlgError, cholesky, eigvalsh
 from sklearn.utils.extmath import row_norms
 
-from kktbook.arrays import Array
+from kktbook.svm.definiteness import SINGLE, flaw
 from kktbook.svm.fitted import SAME_DATA, Fitted, Pair
 from kktbook.svm.kernels import centre_of, shifted
 from kktbook.svm.optimality import intercept_interval, is_dual_feasible, point_classes
 
-SINGLE = float(np.finfo(np.float32).eps)
+#: The largest Gram matrix that is tested. Its factor takes 1.6 GB of temporary file.
+MOST_ROWS = 20_000
 
 
-def obstacle(fitted: Fitted, pairs: list[Pair], tol: float, block: int) -> str | None:
+def obstacle(fitted: Fitted, pairs: list[Pair], tol: float, assume_psd: bool) -> str | None:
     """Return a reason why no duality gap would prove anything about this model, if there is one."""
     return (
-        _not_a_kernel(fitted, block)
+        _not_a_kernel(fitted, pairs, tol, assume_psd)
         or _predicts_otherwise(fitted, pairs, max(tol, 1e-6))
         or _infeasible(pairs)
     )
@@ -41,15 +41,16 @@ def strangers(fitted: Fitted, pairs: list[Pair]) -> str | None:
     return None
 
 
-def causes(fitted: Fitted, pair: Pair) -> list[str]:
+def causes(fitted: Fitted, pair: Pair, near_miss: bool) -> list[str]:
     """Return the likely causes of a large gap in this pair, each with its cure."""
     model, worst = fitted.model, pair.violations.max()
     if not fitted.is_svc and pair.gap().relative <= 2 * model.gap_:
         return [f"The solver stopped at a gap of {model.gap_:.0e}. Fit again with a smaller tol."]
     if fitted.is_svc and worst <= 2 * model.tol and not _stopped_early(fitted):
+        opening = "This is a near miss, not a wrong fit. " if near_miss else ""
         return [
-            f"SVC stopped once each margin was right to about its own tol={model.tol:g}, and the "
-            "gap weighs those errors by up to C. Fit again with a smaller tol."
+            f"{opening}SVC stopped once each margin was right to about its own tol={model.tol:g}, "
+            "and those errors add up to the gap. Fit again with a smaller tol."
         ]
     found = []
     if _stopped_early(fitted):
@@ -65,14 +66,11 @@ def causes(fitted: Fitted, pair: Pair) -> list[str]:
     ]
 
 
-def notes(fitted: Fitted, pairs: list[Pair], block: int) -> list[str]:
+def notes(fitted: Fitted, pairs: list[Pair], assume_psd: bool) -> list[str]:
     """Return what is worth knowing about a certified fit, though none of it is a fault."""
     found = []
-    if fitted.has_own_kernel and np.count_nonzero(fitted.bounds) > block:
-        found.append(
-            "The certificate assumes a positive semidefinite kernel, which was tested only on "
-            f"blocks of up to {block} rows. To test it whole, pass block={len(fitted.bounds)}."
-        )
+    if assume_psd and not fitted.is_psd_by_theorem:
+        found.append("The certificate assumes, untested, that the kernel is positive semidefinite.")
     if not np.array_equal(fitted.support, fitted.model.support_):
         found.append(
             "The model's support_ skips the rows of zero weight when it counts. The report's "
@@ -90,41 +88,28 @@ def notes(fitted: Fitted, pairs: list[Pair], block: int) -> list[str]:
     return found
 
 
-def _not_a_kernel(fitted: Fitted, block: int) -> str | None:
-    """Test the Gram matrix, whole if it fits in a block and else on blocks that cover the rows."""
-    model = fitted.model
-    if model.kernel in ("linear", "rbf") or (model.kernel == "poly" and model.coef0 >= 0):
+def _not_a_kernel(fitted: Fitted, pairs: list[Pair], tol: float, assume_psd: bool) -> str | None:
+    """Test the whole Gram matrix of the rows that have any weight."""
+    if fitted.is_psd_by_theorem:
         return None
     cure = "Use a positive semidefinite kernel, such as rbf."
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(fitted.bounds))
-    for part in np.array_split(rows, -(-len(rows) // block)):
-        points = fitted.points[np.sort(part)]
-        if flaw := _flaw(fitted.kernel(points, points)):
-            where = "The Gram matrix" if len(rows) <= block else "A block of the Gram matrix"
-            return f"{where} {flaw}, so no primal problem exists and no gap bounds it. {cure}"
-    if not fitted.is_svc and np.isinf(model.gap_):
+    if fitted.has_own_kernel:
+        cure += " If yours is one, compute it in float64 and do not round it."
+    if not assume_psd:
+        points = fitted.points[np.flatnonzero(fitted.bounds)]
+        if (n := points.shape[0]) > MOST_ROWS:
+            return (
+                f"A Gram matrix of over {MOST_ROWS} rows is too large to test, and the gap bounds "
+                "nothing unless it is positive semidefinite. If it is, pass assume_psd=True."
+            )
+        # Adding δ to the diagonal moves each margin by δα.
+        harmless = tol / (max(pair.alpha.max() for pair in pairs) or 1)
+        if fault := flaw(lambda a, b: fitted.kernel(points[a], points[b]), n, harmless):
+            return (
+                f"The Gram matrix {fault}, so no primal problem exists and no gap bounds it. {cure}"
+            )
+    if not fitted.is_svc and np.isinf(fitted.model.gap_):
         return f"The solver itself found this kernel not to be positive semidefinite. {cure}"
-    if len(rows) > block and not fitted.has_own_kernel:
-        return (
-            f"This {model.kernel} kernel is not positive semidefinite in general, and the Gram "
-            f"matrix was not tested whole (block={len(rows)} would do it). {cure}"
-        )
-    return None
-
-
-def _flaw(gram: Array) -> str | None:
-    if not np.isfinite(gram).all():
-        return "holds NaN or infinity"
-    in_single = np.array_equal(gram, gram.astype(np.float32))
-    rounding = (SINGLE if in_single else 1e-10) * (np.abs(gram.diagonal()).sum() or 1e-290)
-    if (gram - gram.T).max() > 10 * rounding:
-        return "is not symmetric"
-    try:
-        lifted = gram.copy()
-        np.fill_diagonal(lifted, gram.diagonal() + 4 * rounding)
-        cholesky(lifted.T, lower=True, overwrite_a=True, check_finite=False)
-    except LinAlgError:
-        return f"has the negative eigenvalue {eigvalsh(gram)[0]:.3g}"
     return None
 
 
@@ -133,9 +118,10 @@ def _predicts_otherwise(fitted: Fitted, pairs: list[Pair], tol: float) -> str | 
     by_class = [np.flatnonzero(fitted.labels == k) for k in range(len(fitted.model.classes_))]
     sample = np.concatenate([rows[:: -(-len(rows) // 6)] for rows in by_class])
     for pair, own in zip(pairs, fitted.own_decisions(sample).T, strict=True):
-        shared = np.isin(sample, pair.rows)
-        ours = pair.scores[np.searchsorted(pair.rows, sample[shared])] + pair.b
-        if np.allclose(own[shared], ours, rtol=tol, atol=tol):
+        places = np.searchsorted(pair.rows[:-1], sample)
+        shared = pair.rows[places] == sample
+        ours = pair.scores[places[shared]] + pair.b
+        if (np.abs(own[shared] - ours) <= tol * (1 + np.abs(ours))).all():
             continue
         fact = "The model's decision_function is not the one its multipliers define on these data."
         if fitted.has_own_kernel and not np.array_equal(fitted.support, fitted.model.support_):

@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, LinearSVC, NuSVC
 from sklearn.utils import _safe_indexing, check_array, check_consistent_length, column_or_1d
 from sklearn.utils.class_weight import compute_sample_weight
 
 from kktbook.arrays import Array
-from kktbook.svm.kernels import Kernel, Matrix, centre_of, dense, shifted
+from kktbook.svm.kernels import BLOCK_ENTRIES, Kernel, Matrix, centre_of, dense, shifted
 from kktbook.svm.optimality import Gap, duality_gap
 
 Rows = NDArray[np.intp]
@@ -24,6 +24,7 @@ SAME_DATA = (
     "Pass the rows that fit was given, in the same order, with the same preprocessing, labels "
     "and sample_weight."
 )
+APART = "Prepare the rows first, then fit and audit the SVM alone on the result."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,32 +64,40 @@ class Pair:
         return duality_gap(*answer, stretch, self.weights)
 
 
-def unwrap(model: Any, X: Matrix) -> tuple[Any, Matrix]:
-    """Return the SVM inside any pipelines and searches, and ``X`` as that SVM sees it."""
+def unwrap(model: Any, X: Matrix, transformed: bool = False) -> tuple[Any, Matrix, bool]:
+    """Return the SVM inside pipelines and searches, ``X`` as it sees it, and if a step acted."""
     name = type(model).__name__
+    columns = list(getattr(model, "feature_names_in_", []))
+    if columns and set(columns) <= set(getattr(X, "columns", [])):
+        X = X[columns]
     if isinstance(model, FrozenEstimator):
-        return unwrap(model.estimator, X)
+        return unwrap(model.estimator, X, transformed)
     if isinstance(model, Pipeline):
         for _, step in model.steps[:-1]:
+            if hasattr(step, "fit_resample"):
+                raise TypeError(f"{type(step).__name__} changed the rows during the fit. {APART}")
             if step not in (None, "passthrough"):
-                X = step.transform(X)
-        return unwrap(model.steps[-1][1], X)
+                X, transformed = step.transform(X), True
+        return unwrap(model.steps[-1][1], X, transformed)
     if hasattr(model, "best_estimator_"):
-        return unwrap(model.best_estimator_, X)
-    if hasattr(model, "refit"):
+        return unwrap(model.best_estimator_, X, transformed)
+    if hasattr(model, "return_train_score"):  # which only a search has
         raise NotFittedError(f"This {name} holds no fitted model: fit it, with refit=True.")
     if isinstance(model, LinearSVC):
         raise TypeError(
             "LinearSVC solves another problem: it penalises the intercept, squares the hinge by "
             'default and keeps no multipliers. Fit SVC(kernel="linear") or kktbook.SVM instead.'
         )
+    if isinstance(model, NuSVC):
+        raise TypeError("NuSVC solves another problem, which has no C. Fit SVC or kktbook.SVM.")
     if isinstance(model, SVC) or (hasattr(model, "alpha_") and hasattr(model, "gap_")):
         if hasattr(model, "dual_coef_"):
-            return model, X
+            return model, X, transformed
     elif not type(model).__module__.startswith("kktbook."):
+        inner = " Audit each SVM inside it on the rows, columns and labels that it was given."
         raise TypeError(
-            f"audit reads an SVC or a kktbook.SVM, alone or in a Pipeline or search, not {name}. "
-            "If it wraps several SVCs, audit each on the rows and labels it was fitted on."
+            f"audit reads an SVC or a kktbook.SVM, alone or in a Pipeline or search, not {name}."
+            + (inner if hasattr(model, "estimator") or hasattr(model, "estimators") else "")
         )
     raise NotFittedError(f"This {name} is not fitted: call fit before audit.")
 
@@ -97,7 +106,7 @@ class Fitted:
     """An SVM together with its training data, which are checked against what it stores."""
 
     def __init__(self, model: Any, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None):
-        self.model, X = unwrap(model, X)
+        self.model, X, self.transformed = unwrap(model, X)
         self.X = self._checked_features(X)
         self.labels = self._class_numbers(y)
         self.bounds = self._bounds(sample_weight)
@@ -124,18 +133,22 @@ class Fitted:
         return np.reshape(model.decision_function(sample), (len(rows), -1))
 
     def _pair(self, positive: int, negative: int, coef: Array, b: float) -> Pair:
-        rows = np.flatnonzero((self.labels == positive) | (self.labels == negative))
+        in_pair = (self.labels == positive) | (self.labels == negative)
+        rows = np.flatnonzero(in_pair)
         signs = np.where(self.labels[rows] == positive, 1.0, -1.0)
         # A support vector's column of dual_coef_ lists yα against each other class in turn.
-        members = np.flatnonzero(np.isin(self.labels[self.support], (positive, negative)))
+        members = np.flatnonzero(in_pair[self.support])
         own = self.labels[self.support[members]]
         other = positive + negative - own
         signed = np.zeros(len(self.labels))
         signed[self.support[members]] = coef[other - (other > own), members]
-        support = np.flatnonzero(signed)
+        support = np.flatnonzero(signed != 0)
         vectors = self.points[support]
         points = self.points if len(rows) == len(self.labels) else self.points[rows]
-        if self.centre is None:
+        if self.model.kernel == "precomputed":  # whole rows are read faster than chosen columns
+            parts = np.array_split(rows, 1 + len(rows) * len(signed) // BLOCK_ENTRIES)
+            scores, weights = np.concatenate([self.X[part] @ signed for part in parts]), None
+        elif self.centre is None:
             scores, weights = self.kernel.expand(points, vectors, signed[support]), None
         else:
             # SVC predicts from its multipliers, and our SVM from a w that it stores beside them.
@@ -195,9 +208,17 @@ class Fitted:
             labels = model.dual_coef_[0] > 0
         # libsvm drops the rows of zero weight first, and then numbers the rest.
         renumbered = self.is_svc and listed.max(initial=0) < len(kept) < len(self.bounds)
-        for rows in [kept[listed], listed] if renumbered else [listed]:
-            if np.array_equal(self.labels[rows], labels) and self._holds_the_vectors(rows):
+        places = [kept[listed], listed] if renumbered else [listed]
+        places = [rows for rows in places if np.array_equal(self.labels[rows], labels)]
+        for rows in places:
+            if self._holds_the_vectors(rows):
                 return rows
+        if places and self.transformed:
+            raise ValueError(
+                "The pipeline does not turn these rows into the model's support vectors. Either "
+                "they are not the training rows, or a step transforms them differently during "
+                f"the fit, as TargetEncoder, NMF and a randomised PCA do. {APART}"
+            )
         raise ValueError(
             "The model was not fitted on these data: its support vectors, with their labels, "
             f"are not in the rows where it found them. {SAME_DATA}"
@@ -218,7 +239,7 @@ class Fitted:
             pick = _safe_indexing
             return Kernel(lambda a, b: model.kernel(pick(X, a), pick(X, b))), numbers, None
         if model.kernel == "precomputed":
-            return Kernel(lambda a, b: dense(X[a]).take(b, axis=1)), numbers, None
+            return Kernel(lambda a, b: X[np.ix_(a, b)]), numbers, None
         if model.kernel == "linear":
             # Moving the origin changes only b, and spares the scores a cancellation.
             centre = centre_of(X)
@@ -230,6 +251,12 @@ class Fitted:
     def is_svc(self) -> bool:
         """Whether libsvm made the fit."""
         return isinstance(self.model, SVC)
+
+    @property
+    def is_psd_by_theorem(self) -> bool:
+        """Whether every Gram matrix of this kernel is known to be positive semidefinite."""
+        kernel = self.model.kernel
+        return kernel in ("linear", "rbf") or (kernel == "poly" and self.model.coef0 >= 0)
 
     @property
     def has_own_kernel(self) -> bool:

@@ -149,18 +149,19 @@ def best_stretch(alpha: Array, margins: Array, C: ArrayLike, most: float) -> flo
     """Return the t between 1 and ``most`` for which t × (w, b) has the least primal objective.
 
     The objective is convex in t, with slope t‖w‖² − Σ Cᵢmᵢ over the rows that have tmᵢ < 1.
+    The sum loses a term at each kink t = 1/mᵢ, and we want the first t whose slope is not negative.
     """
-    bounds, w_squared = _one_for_each_row(C, alpha), alpha @ margins
-    low, high = 1.0, most
-    while low < (middle := (low + high) / 2) < high:
-        inside = middle * margins < 1
-        falling = middle * w_squared < bounds[inside] @ margins[inside]
-        low, high = (middle, high) if falling else (low, middle)
-    return high * (1 + 1e-15)  # past the last kink, whichever way the products round
+    rows = np.flatnonzero(margins < 1)
+    rows = rows[np.argsort(margins[rows])]  # the last to leave the sum comes first
+    with np.errstate(all="ignore"):
+        pulls = np.append(0, np.cumsum(_one_for_each_row(C, alpha)[rows] * margins[rows]))
+        kinks = np.append(1 / np.maximum(margins[rows], 1e-300), 1)
+        first = np.fmax(kinks, pulls / abs(alpha @ margins)).min()
+    return float(min(first, most)) * (1 + 1e-15)  # past the kink, whichever way products round
 
 
 def _one_for_each_row(C: ArrayLike, rows: Array) -> Array:
     bounds = np.asarray(C, dtype=float)
-    if bounds.shape not in ((), rows.shape) or not np.all(bounds >= 0):
+    if bounds.shape not in ((), rows.shape) or not (bounds >= 0).all():
         raise ValueError(f"C must be one non-negative number, or {len(rows)} of them, one a row.")
-    return np.broadcast_to(bounds, rows.shape)
+    return bounds if bounds.ndim else np.broadcast_to(bounds, rows.shape)
