@@ -1,8 +1,11 @@
 """`SVM` as a scikit-learn estimator, and what it refuses."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.model_selection import GridSearchCV
@@ -126,3 +129,43 @@ def test_bad_input_names_its_cause(options, data, message):
         model.fit(*data)
     with pytest.raises(NotFittedError):
         model.predict(X)
+
+
+def test_the_gap_is_never_reported_below_rounding_error():
+    assert SVM(kernel="linear").fit([[0], [2]], [0, 1]).gap_ == 1e-14
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("offset", [1e9, 1e13])
+def test_the_gap_counts_the_rounding_of_a_large_intercept(offset):
+    points, signs = X + offset, np.where(Y > 0, 1, -1)
+    model = SVM(kernel="linear").fit(points, signs)
+    exact = np.vectorize(Fraction, otypes=[object])
+    rows, w, alpha = exact(points), exact(model.coef_[0]), exact(model.alpha_)
+    margins = signs * (rows @ w + Fraction(model.intercept_[0]))
+    primal = w @ w / 2 + np.maximum(0, 1 - margins).sum()
+    v = (alpha * signs) @ (rows - rows[0])
+    assert model.gap_ == pytest.approx(float(1 - (alpha.sum() - v @ v / 2) / primal), rel=1e-3)
+
+
+def test_sparse_data_far_from_the_origin_get_the_same_gamma():
+    points = X + 1e8
+    model = SVM().fit(sparse.csr_array(points), Y)
+    assert model.kernel_.gamma == pytest.approx(1 / (2 * points.var()))
+
+
+def test_one_number_weights_every_row():
+    assert_allclose(SVM().fit(X, Y, sample_weight=2).alpha_, SVM(C=2).fit(X, Y).alpha_)
+
+
+@pytest.mark.parametrize(
+    ("model", "labels", "cause"),
+    [
+        (SVM(), [None, *map(str, Y[1:])], "missing labels"),
+        (SVM(kernel=lambda a, b: np.sum(a * b)), Y, "each pair of their rows"),
+        (SVM(kernel="sigmoid", C=np.inf), Y, "positive semidefinite"),
+    ],
+)
+def test_the_message_names_the_cause(model, labels, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.fit(X, labels)

@@ -20,7 +20,7 @@ def snapped(coef: Array, lower: Array, upper: Array) -> Array:
 def newton_step(dual: Dual) -> None:
     """Maximise the dual over the free multipliers, pinning each one that meets a bound.
 
-    With K = LLᵀ on the free rows, the step is L⁻ᵀz, where z is L⁻¹r less its components along
+    With K = LLᵀ on the free rows, the step is L⁻ᵀz, where z is L⁻¹c less its components along
     the constraints' normals. One more pinned multiplier is one more normal, so L is reused.
     """
     free = np.flatnonzero(dual.free())
@@ -34,8 +34,8 @@ def newton_step(dual: Dual) -> None:
             break
     else:
         return
-    a, lower, upper, r = dual.coef[free], dual.lower[free], dual.upper[free], dual.residual[free]
-    z = dtrsv(L, r - r.mean(), lower=True)
+    a, lower, upper, c = dual.coef[free], dual.lower[free], dual.upper[free], dual.residual[free]
+    z = dtrsv(L, c - c.mean(), lower=True)
     normal, basis, moving = np.ones(size), np.empty((size, size)), np.ones(size, dtype=bool)
     for k in range(size - 1):
         q = _orthogonal(dtrsv(L, normal, lower=True), basis[:k])

@@ -8,6 +8,7 @@ from kktbook.arrays import Array
 from kktbook.svm.optimality import duality_gap, intercept_interval
 
 EPS = float(np.finfo(float).eps)
+LEAST_GAP = 1e-14  # a smaller relative gap cannot be told from rounding error
 
 
 class Answer(NamedTuple):
@@ -19,9 +20,10 @@ class Answer(NamedTuple):
     primal: float
 
 
-def certified(alpha: Array, scores: Array, y: Array, C: Array) -> Answer:
-    """Complete ``alpha`` with the best intercept (the midpoint, if there are many) and its gap."""
-    b = sum(intercept_interval(scores, y, C)) / 2
+def certified(alpha: Array, scores: Array, y: Array, C: Array, b: float | None = None) -> Answer:
+    """Complete ``alpha`` with its gap, for ``b`` or else the midpoint of the best intercepts."""
+    if b is None:
+        b = sum(intercept_interval(scores, y, C)) / 2
     gap = duality_gap(alpha, scores, y, C, b)
     return Answer(alpha, b, gap.relative, gap.primal)
 

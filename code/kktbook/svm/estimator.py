@@ -18,7 +18,8 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from kktbook.arrays import Array
-from kktbook.svm.certificate import Answer
+from kktbook.svm.certificate import LEAST_GAP, Answer
+from kktbook.svm.definiteness import flaw
 from kktbook.svm.kernels import Kernel, Matrix
 from kktbook.svm.linear import solve_linear
 from kktbook.svm.working_set import solve_kernel
@@ -48,6 +49,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         The multiplier of every training row: exactly 0 off the support, exactly Cᵢ at the bound.
     gap_ : float
         The relative duality gap reached. If it exceeds ``tol``, a ``ConvergenceWarning`` says so.
+        It is itself computed in floating point, so it is never reported as less than 1e-14.
         It is infinite for a kernel found not to be positive semidefinite. A sigmoid, precomputed
         or callable kernel is tested for that on at most 1,000 rows, support vectors first.
     classes_ : array of shape (2,)
@@ -166,7 +168,7 @@ class SVM(ClassifierMixin, BaseEstimator):
             return self.gamma
         if self.gamma == "auto" or self.kernel not in ("rbf", "poly", "sigmoid"):
             return 1 / X.shape[1]
-        variance = X.multiply(X).mean() - X.mean() ** 2 if sparse.issparse(X) else X.var()
+        variance = _sparse_variance(X) if sparse.issparse(X) else X.var()
         return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
     def _bounds(self, y: ArrayLike, signs: Array, weight: ArrayLike | None) -> Array:
@@ -177,6 +179,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         if not (np.isfinite(weights).all() and weights.min() >= 0):
             raise ValueError("class_weight must hold finite, non-negative numbers.")
         if weight is not None:
+            weight = np.full(len(signs), weight) if isinstance(weight, Real) else weight
             given = check_array(weight, ensure_2d=False, dtype=float, input_name="sample_weight")
             if given.shape != signs.shape or given.min() < 0:
                 raise ValueError(f"sample_weight must be {len(signs)} non-negative numbers.")
@@ -187,6 +190,10 @@ class SVM(ClassifierMixin, BaseEstimator):
 
     def _report(self, answer: Answer, kernel: Kernel, X: Matrix, kept: NDArray[np.intp]) -> None:
         """Set ``gap_``, and object if it certifies less than was asked."""
+        rows = kept[np.argsort(answer.alpha == 0, kind="stable")[:1000]]
+        fault = _flaw_of(kernel, X, rows)
+        if fault and np.isinf(self.C):
+            raise ValueError(f"C=inf needs a positive semidefinite kernel, but its matrix {fault}.")
         if np.isnan(answer.b):
             raise ValueError("The kernel's values are not all finite. Standardise the features.")
         if np.isinf(self.C) and not answer.gap < 0.5:
@@ -194,13 +201,13 @@ class SVM(ClassifierMixin, BaseEstimator):
                 "C=inf asks for a hard margin, but the classes are not separable with this kernel "
                 "(or only by a margin lost in rounding error). Use a finite C."
             )
-        self.gap_ = float(answer.gap)
-        if _is_indefinite(kernel, X, kept[np.argsort(answer.alpha == 0, kind="stable")[:1000]]):
+        self.gap_ = max(float(answer.gap), LEAST_GAP)
+        if fault:
             self.gap_ = np.inf
             reason = "The kernel is not positive semidefinite, so no gap can certify the fit."
-        elif not answer.gap <= self.tol:
+        elif not self.gap_ <= self.tol:
             reason = (
-                f"The relative duality gap reached is {answer.gap:.1e}, above tol={self.tol:g}. "
+                f"The relative duality gap reached is {self.gap_:.1e}, above tol={self.tol:g}. "
                 "Standardise the features, lower C or raise tol."
             )
         else:
@@ -210,7 +217,10 @@ class SVM(ClassifierMixin, BaseEstimator):
 
 def _two_classes(y: NDArray[Any]) -> tuple[NDArray[Any], Array]:
     """Return the two labels in order, and ``y`` as ±1."""
-    classes = np.unique(y)
+    try:
+        classes = np.unique(y)
+    except TypeError as error:
+        raise ValueError("y has missing labels, or mixes labels of different types.") from error
     if len(classes) != 2 or (y.dtype.kind == "f" and np.any(classes % 1)):
         check_classification_targets(y)
     if len(classes) == 1:
@@ -221,6 +231,13 @@ def _two_classes(y: NDArray[Any]) -> tuple[NDArray[Any], Array]:
             "Wrap the SVM in OneVsOneClassifier."
         )
     return classes, np.where(y == classes[1], 1.0, -1.0)
+
+
+def _sparse_variance(X: Matrix) -> float:
+    """Return the variance of all the entries, zeros included, without cancellation."""
+    values, size = sparse.find(X)[2], X.shape[0] * X.shape[1]
+    mean = values.sum() / size
+    return (np.square(values - mean).sum() + (size - len(values)) * mean**2) / size
 
 
 @cache
@@ -242,11 +259,9 @@ def _solve(
         return solve_kernel(kernel, X, B, y, C, tol, threads), None
 
 
-def _is_indefinite(kernel: Kernel, X: Matrix, rows: NDArray[np.intp]) -> bool:
-    """Say whether the dual on ``rows`` curves upwards along some direction with Σαᵢyᵢ = 0."""
+def _flaw_of(kernel: Kernel, X: Matrix, rows: NDArray[np.intp]) -> str | None:
+    """Say what keeps the Gram matrix of ``rows`` from being positive semidefinite, if anything."""
     if kernel.function in ("linear", "rbf") or (kernel.function == "poly" and kernel.coef0 >= 0):
-        return False
+        return None
     K = kernel(X[rows], rows if kernel.function == "precomputed" else X[rows])
-    centred = K - K.mean(axis=0) - K.mean(axis=1)[:, None] + K.mean()
-    rounding = 1e-7 * np.linalg.norm(K)  # the matrix may have been computed in float32
-    return bool(np.abs(K - K.T).max() > rounding or np.linalg.eigvalsh(centred)[0] < -rounding)
+    return flaw(lambda a, b: K[a, b].copy(), len(rows), harmless=np.inf)

@@ -116,7 +116,13 @@ class Kernel:
     def block(self, left: Matrix, right: Matrix) -> Array:
         """Return the kernel's values between rows of the two `factors`."""
         if callable(self.function):
-            return dense(self.function(left, right)).astype(np.float64)
+            values = dense(self.function(left, right)).astype(np.float64)
+            if values.shape != (shape := (np.shape(left)[0], np.shape(right)[0])):
+                raise ValueError(
+                    "A kernel function takes two matrices and returns a value for each pair of "
+                    f"their rows, here in the shape {shape}, not {values.shape}."
+                )
+            return values
         if self.function == "precomputed":
             return dense(left[:, right]).astype(np.float64, copy=False)
         if sparse.issparse(left) or sparse.issparse(right):

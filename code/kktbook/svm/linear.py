@@ -1,5 +1,6 @@
 """The linear SVM: follow the central path, cross over to the bounds, and certify."""
 
+from fractions import Fraction
 from itertools import islice, pairwise
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 
 from kktbook.arrays import Array
 from kktbook.svm.active_set import snapped
-from kktbook.svm.certificate import EPS, Answer, certified, safe_stretch
+from kktbook.svm.certificate import EPS, LEAST_GAP, Answer, certified, safe_stretch
 from kktbook.svm.interior_point import Point, central_path
 from kktbook.svm.kernels import Kernel, Matrix, centre_of, dense, shifted
 from kktbook.svm.working_set import solve_kernel
@@ -30,7 +31,13 @@ def solve_linear(X: Matrix, y: Array, C: Array, tol: float, threads: int) -> tup
         alpha = answer.alpha * stretch if np.all(answer.alpha * stretch <= C) else answer.alpha
         w = w * stretch
         answer = _certified_pair(alpha, w, centred, y, C)
-    return answer._replace(b=answer.b - float(centre @ w)), w
+    if not (EPS * np.abs(centre) @ np.abs(w) > LEAST_GAP and np.isfinite(answer.gap)):
+        return answer._replace(b=answer.b - float(centre @ w)), w
+    # Far from the origin b is large and loses digits, so certify the b that is really returned.
+    shift = sum(Fraction(centre[k]) * Fraction(w[k]) for k in np.flatnonzero(centre))
+    b = float(Fraction(answer.b) - shift)
+    answer = _certified_pair(answer.alpha, w, centred, y, C, float(Fraction(b) + shift))
+    return answer._replace(b=b), w
 
 
 def _solve_centred(X: Matrix, y: Array, C: Array, tol: float, threads: int) -> tuple[Answer, Array]:
@@ -110,9 +117,11 @@ def crossover(alpha: Array, X: Array, y: Array, C: Array) -> tuple[Array, Array]
     return alpha, w
 
 
-def _certified_pair(alpha: Array, w: Array, X: Matrix, y: Array, C: Array) -> Answer:
+def _certified_pair(
+    alpha: Array, w: Array, X: Matrix, y: Array, C: Array, b: float | None = None
+) -> Answer:
     """Certify α and w together. If they disagree, that adds ½‖w − Σαᵢyᵢxᵢ‖² to the gap."""
-    answer = certified(alpha, X @ w, y, C)
+    answer = certified(alpha, X @ w, y, C, b)
     if not np.isfinite(answer.gap):
         return answer
     miss = w - (alpha * y) @ X

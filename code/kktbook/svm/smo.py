@@ -1,7 +1,7 @@
 """Sequential minimal optimisation: raise the dual by moving two multipliers at a time.
 
 The unknowns are the signed multipliers aᵢ = αᵢyᵢ. The dual is then to maximise y·a − ½ aᵀKa
-with Σaᵢ = 0 and each aᵢ in [0, Cᵢ] or [−Cᵢ, 0], and its gradient is the residual r = y − Ka.
+with Σaᵢ = 0 and each aᵢ in [0, Cᵢ] or [−Cᵢ, 0], and its gradient is the residual c = y − Ka.
 """
 
 from collections.abc import Iterator
@@ -42,26 +42,26 @@ class Dual:
 
 def pair_step(dual: Dual, i: int, j: int, curvature: float) -> None:
     """Raise a[i] and lower a[j] by the same amount, the best that the box allows."""
-    a, r, ceiling, floor = dual.coef, dual.residual, dual.upper[i], dual.lower[j]
+    a, c, ceiling, floor = dual.coef, dual.residual, dual.upper[i], dual.lower[j]
     room_i, room_j = ceiling - a[i], a[j] - floor
-    t = min((r[i] - r[j]) / curvature, room_i, room_j)
+    t = min((c[i] - c[j]) / curvature, room_i, room_j)
     a[i] = ceiling if t == room_i else a[i] + t  # land on a bound exactly
     a[j] = floor if t == room_j else a[j] - t
-    daxpy(dual.K[i] - dual.K[j], r, len(r), -t)  # r -= t * (K[i] - K[j])
+    daxpy(dual.K[i] - dual.K[j], c, len(c), -t)  # c -= t * (K[i] - K[j])
     if t < room_i and t < room_j:
-        r[j] = r[i]  # they are now equal, and rounding must not break the tie
+        c[j] = c[i]  # they are now equal, and rounding must not break the tie
 
 
 def smo_steps(dual: Dual, tol: float) -> Iterator[tuple[int, int]]:
     """Take steps, yielding each pair, until no pair's slope exceeds ``tol``."""
-    K, a, r = dual.K, dual.coef, dual.residual
+    K, a, c = dual.K, dual.coef, dual.residual
     half = K.diagonal() / 2
     flat = 1e-15 * np.abs(half).max() or 1e-15  # stands in for zero curvature
     cannot_rise = np.where(a < dual.upper, 0, np.inf)
     cannot_fall = np.where(a > dual.lower, 0, np.inf)
     while True:
-        i = int((r - cannot_rise).argmax())
-        slope = r[i] - cannot_rise[i] - r - cannot_fall
+        i = int((c - cannot_rise).argmax())
+        slope = c[i] - cannot_rise[i] - c - cannot_fall
         half_curvature = np.maximum(half + half[i] - K[i], flat)
         j = int((slope * np.abs(slope) / half_curvature).argmax())
         if not (slope[j] > tol or slope.max() > tol):

@@ -102,7 +102,6 @@ def _answer(dual: Dual, y: Array, C: Array, noise: float, tol: float) -> Answer:
     stretch = safe_stretch(answer, scores, y, C, noise, tol)
     if stretch > 1 and np.all(stretch * alpha <= C):
         answer = certified(stretch * alpha, stretch * scores, y, C)
-    if noise > tol:
-        at_stake = np.fmin(C[dual.free()].sum() / answer.primal + noise, 1)
-        return answer._replace(gap=max(answer.gap, min(noise * at_stake, 1)))
-    return answer
+    # An error in a free row's margin is charged at α on one side, and at C − α on the other.
+    at_stake = np.fmin(np.maximum(alpha, C - alpha)[dual.free()].sum() / answer.primal + noise, 1)
+    return answer._replace(gap=max(answer.gap, min(noise * at_stake, 1)))
