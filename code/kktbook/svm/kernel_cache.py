@@ -10,7 +10,7 @@ from kktbook.svm.kernels import Kernel, Matrix
 
 Rows = NDArray[np.intp]
 CACHE_BYTES = 500 * 2**20
-TILE = 512  # each thread works on this many columns at a time
+TILE = 768  # each thread works on this many columns at a time
 
 
 class KernelCache:
@@ -31,7 +31,9 @@ class KernelCache:
         K, right = np.empty((len(rows), len(rows))), self.right[rows]
 
         def fill(start: int) -> None:
-            K[start : start + 128] = self.kernel.block(self.left[rows[start : start + 128]], right)
+            strip = self.kernel.block(self.left[rows[start : start + 128]], right[start:])
+            K[start:, start : start + 128] = strip.T  # K is symmetric, so half of it is enough
+            K[start : start + 128, start:] = strip
 
         list(self.threads.map(fill, range(0, len(rows), 128)))
         return K

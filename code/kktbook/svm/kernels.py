@@ -101,7 +101,8 @@ class Kernel:
         """Return ``left, right``, any rows of which `block` turns into entries of K(A, B)."""
         if callable(self.function) or self.function == "precomputed":
             return A, B
-        A, B = _as_float(A), _as_float(B)
+        same, B = A is B, _as_float(B)
+        A = B if same else _as_float(A)
         if self.function == "linear":
             return A, B
         if self.function != "rbf":
@@ -109,7 +110,8 @@ class Kernel:
         # −γ‖a − b‖² = 2γ a·b − γ‖a‖² − γ‖b‖², which cancels badly unless a and b are centred.
         if B.shape[0]:
             centre = centre_of(B)
-            A, B = shifted(A, centre), shifted(B, centre)
+            B = shifted(B, centre)
+            A = B if same else shifted(A, centre)
         a, b = (-self.gamma * row_norms(M, squared=True) for M in (A, B))
         return _widened(A, a, 1.0), _widened(2 * self.gamma * B, 1.0, b)
 

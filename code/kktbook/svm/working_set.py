@@ -88,7 +88,7 @@ def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -
         _largest(last_moved, SHARE // 2),
         included,
     ]
-    return np.unique(np.concatenate(chosen))
+    return np.flatnonzero(np.bincount(np.concatenate(chosen)))  # each row once, in order
 
 
 def _largest(values: Array, k: int) -> Rows:
