@@ -83,7 +83,6 @@ sphinx:
       geometry: \usepackage[hmargin=2.8cm,top=2.8cm,bottom=2.6cm,headheight=14pt]{geometry}
       figure_align: "!htbp"
       fncychap: ""
-      releasename: ""
       babel: \usepackage{polyglossia}\setmainlanguage{english}  # British hyphenation is a separate download
       fontpkg: |
         \usepackage{unicode-math}

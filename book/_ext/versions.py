@@ -1,4 +1,4 @@
-"""The ``versions`` directive: a list of the programs that produced this copy's outputs."""
+"""The ``versions`` directive: the programs that produced this copy's outputs."""
 
 import platform
 from importlib.metadata import version
@@ -16,9 +16,8 @@ class Versions(SphinxDirective):
         self.env.note_reread()
         found = {"Python": platform.python_version()}
         found |= {name: version(name) for name in self.arguments[0].split()}
-        lines = (nodes.paragraph("", f"{name} {number}") for name, number in found.items())
-        items = (nodes.list_item("", line) for line in lines)
-        return [nodes.bullet_list("", *items, classes=["versions", "not-prose"])]
+        line = ", ".join(f"{name} {number}" for name, number in found.items())
+        return [nodes.paragraph("", f"{line}.", classes=["not-prose"])]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

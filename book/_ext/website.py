@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -34,6 +35,13 @@ def offer_downloads(app: Sphinx, page: str, _: str, context: dict[str, Any], __:
         context["notebook"] = f"notebooks/{Path(page).name}.ipynb"
 
 
+def unnumber_landing(app: Sphinx, doctree: nodes.document) -> None:
+    """Make the landing page's captions legends, which take no number: the PDF lacks that page."""
+    if app.env.docname == app.config.root_doc:
+        for caption in list(doctree.findall(nodes.caption)):
+            caption.replace_self(nodes.legend("", nodes.paragraph("", "", *caption.children)))
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     for listeners in app.events.listeners.values():
         listeners[:] = [one for one in listeners if not one.handler.__module__.startswith(UNUSED)]
@@ -41,4 +49,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
         app.setup_extension(extension)
     app.connect("config-inited", use_own_theme)
     app.connect("html-page-context", offer_downloads)
+    app.connect("doctree-read", unnumber_landing)
     return {"parallel_read_safe": True}

@@ -109,7 +109,10 @@ def _not_a_kernel(fitted: Fitted, pairs: list[Pair], tol: float, assume_psd: boo
                 f"The Gram matrix {fault}, so no primal problem exists and no gap bounds it. {cure}"
             )
     if not fitted.is_svc and np.isinf(fitted.model.gap_):
-        return f"The solver itself found this kernel not to be positive semidefinite. {cure}"
+        return (
+            "The solver itself could bound no gap: either this kernel is not positive "
+            f"semidefinite, or its values overflowed. {cure}"
+        )
     return None
 
 

@@ -51,7 +51,7 @@ class Report:
 
     @property
     def optimal(self) -> bool:
-        """Whether the fit is certified: its gap is within ``tol``, and nothing was found."""
+        """Whether the fit is certified, with its gap within ``tol`` and no findings."""
         return bool(self.gap <= self.tol) and not self.findings
 
     @property
