@@ -26,7 +26,7 @@ class QuickReferences(StandardDomain):
         super().__init__(env)
         self.pages: Any = ReadOnce(env)
 
-    def _resolve_numref_xref(self, env: BuildEnvironment, *reference: Any) -> Any:  # type: ignore[override]
+    def _resolve_numref_xref(self, env: BuildEnvironment, *reference: Any) -> Any:
         return super()._resolve_numref_xref(self.pages, *reference)
 
 
