@@ -94,10 +94,7 @@ sphinx:
         \setmonofont{DejaVuSansMono}[Path=./,Extension=.ttf,Scale=0.82,BoldFont=*-Bold,
           ItalicFont=*-Oblique,BoldItalicFont=*-BoldOblique]
         \newfontfamily\symbolfont{DejaVuSerif.ttf}[Path=./,Scale=0.88]
-      sphinxsetup: >-
-        InnerLinkColor={HTML}{005A8E}, OuterLinkColor={HTML}{005A8E}, TitleColor={gray}{0},
-        VerbatimColor={gray}{0.965}, VerbatimBorderColor={gray}{0.965}, pre_border-radius=0pt,
-        pre_box-decoration-break=slice, verbatimhintsturnover=false, verbatimforcewraps
+      sphinxsetup: InnerLinkColor={HTML}{005A8E}, OuterLinkColor={HTML}{005A8E}, TitleColor={gray}{0}
       preamble: \usepackage{kktbook}
       maketitle: \booktitlepage\bookfrontmatter
       tableofcontents: \pdfbookmark[0]{Contents}{contents}\def\contentsname{Contents}\tableofcontents

@@ -8,6 +8,7 @@ import nbformat
 from blanks import blank
 from boxes import having, take_answers
 from docutils import nodes
+from jupyter_cache import get_cache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
@@ -68,8 +69,9 @@ class WriteNotebook(SphinxPostTransform):
         page = self.env.docname
         if page == self.config.root_doc or not having(self.document, "cell"):
             return
-        executed = Path(self.env.mystnb_config.output_folder, f"{page}.ipynb")  # type: ignore[attr-defined]
-        self.cells = nbformat.read(executed, as_version=4).cells
+        source = Path(self.env.mystnb_config.output_folder, f"{page}.ipynb")  # type: ignore[attr-defined]
+        cache = get_cache(self.config.nb_execution_cache_path)
+        self.cells = cache.merge_match_into_notebook(nbformat.read(source, as_version=4))[1].cells
         tree = self.document.deepcopy()
         title, *text = self.convert(tree)
         self.app.workbook[page] = self.exercises(f"#{title}")  # type: ignore[attr-defined]

@@ -11,6 +11,12 @@ class WarningsError(SphinxError):
     category = "The build has warnings"
 
 
+def depend_on_extensions(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Read a page again when an extension has changed."""
+    for path in Path(__file__).parent.glob("*.py"):
+        app.env.note_dependency(str(path))
+
+
 def rewrite_every_page(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Resolve all references afresh: an edit to one page can break or renumber another's."""
     return sorted(env.found_docs)
@@ -27,6 +33,7 @@ def fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("strict", True, "")
+    app.connect("source-read", depend_on_extensions)
     app.connect("env-updated", rewrite_every_page)
     app.connect("build-finished", fail_on_warnings, priority=1000)
     return {"parallel_read_safe": True}

@@ -39,7 +39,8 @@ def unnumber_landing(app: Sphinx, doctree: nodes.document) -> None:
     """Make the landing page's captions legends, which take no number: the PDF lacks that page."""
     if app.env.docname == app.config.root_doc:
         for caption in list(doctree.findall(nodes.caption)):
-            caption.replace_self(nodes.legend("", nodes.paragraph("", "", *caption.children)))
+            link = nodes.reference("", "#", refid=caption.parent["ids"][0], classes=["headerlink"])
+            caption.replace_self(nodes.legend("", nodes.paragraph("", "", *caption.children, link)))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

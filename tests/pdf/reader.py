@@ -11,9 +11,9 @@ class Printed:
         latex = site.parent / "latex"
         self.pages = pypdfium2.PdfDocument(site / "book.pdf")
         self.file = PdfReader(site / "book.pdf")
-        self.texts = [
-            " ".join(page.get_textpage().get_text_bounded().split()) for page in self.pages
-        ]
+        texts = (page.get_textpage().get_text_bounded() for page in self.pages)
+        # PDFium puts one of these two characters where a word was hyphenated.
+        self.texts = [" ".join(re.sub("[\x02\ufffe]", "", text).split()) for text in texts]
         self.log = (latex / "book.log").read_text("utf-8", errors="replace")
         aux = (latex / "book.aux").read_text("utf-8")
         found = re.findall(r"\\newlabel\{(.+?)\}\{\{(.*?)\}\{(\w+)\}", aux)
