@@ -62,7 +62,13 @@ def kkt(problem: Problem, x: Any, mu: Any = None, nu: Any = None) -> Feedback:
     def test() -> dict[str, bool]:
         return dict.fromkeys(certify(problem, x, mu, nu, tol=TOL).failed, False)
 
-    return _mark(test, {"x": x, "mu": mu, "nu": nu})
+    # An exercise may call these by other names, so they are described.
+    answers = {
+        "the point": x,
+        "the inequalities' multipliers": mu,
+        "the equalities' multipliers": nu,
+    }
+    return _mark(test, answers)
 
 
 def svm_dual(

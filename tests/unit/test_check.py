@@ -40,7 +40,10 @@ def test_the_hard_margin_primal(w, b, says):
 
 
 def test_blanks_are_named_and_nothing_is_evaluated():
-    assert check.kkt(WALL, x=[...], mu=...).missing == ("x", "mu")
+    assert check.kkt(WALL, x=[...], mu=...).missing == (
+        "the point",
+        "the inequalities' multipliers",
+    )
     assert check.that({"never asked": lambda: 1 / 0}, price=...).missing == ("price",)
 
 
