@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[1]
 
 
 def build(pages: list[str], folder: Path, builder: str) -> None:
-    chapters = [{"file": f"book/{page}"} for page in dict.fromkeys([*pages, "bibliography"])]
+    names = dict.fromkeys([*pages, "bibliography"])
+    chapters = [{"file": f"book/{name}"} for name in names if name != "index"]  # that is the root
     parts = [{"caption": "Draft", "numbered": True, "chapters": chapters}]
     toc = folder / "_toc.yml"
     toc.write_text(yaml.safe_dump({"format": "jb-book", "root": "book/index", "parts": parts}))

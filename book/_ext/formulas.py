@@ -13,6 +13,7 @@ PAIRS = [(r"(?<!\\)\{", r"(?<!\\)\}"), (r"\\left\b", r"\\right\b"), (r"\\begin\b
 RESPELT = {
     r"\\begin\{array\}\{[^}]*\}": r"\\begin{matrix}",
     r"\\end\{array\}": r"\\end{matrix}",
+    r"\{gathered\}": "{aligned}",
     r"\\\\\[[^]]*\]": r"\\\\",
     r"(\\[td]?frac)(\d)(\d)": r"\1{\2}{\3}",
     r"\\dots\b": r"\\ldots",

@@ -41,6 +41,19 @@ def test_no_ink_stands_in_the_side_margins(pdf):
     assert inked == []
 
 
+def test_only_the_last_page_of_a_chapter_is_short(pdf):
+    inked = [page.render(scale=0.5, grayscale=True).to_numpy() < 240 for page in pdf.pages]
+    has_running_head = [ink[: int(0.08 * len(ink))].any() for ink in inked]
+    short = [
+        label
+        for label, ink, runs_on in zip(
+            pdf.file.page_labels, inked, has_running_head[1:], strict=False
+        )
+        if runs_on and not ink[len(ink) // 3 :].any()
+    ]
+    assert short == []
+
+
 def test_every_figure_is_a_vector_drawing(pdf):
     pictures = [
         i for i, page in enumerate(pdf.pages) if any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))

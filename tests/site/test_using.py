@@ -112,5 +112,7 @@ def test_the_boxes_differ_and_a_proof_ends_in_a_square(tab, site):
     styles = [tab.locator(kind).first.evaluate("e => ({...getComputedStyle(e)})") for kind in kinds]
     assert len({style["backgroundColor"] for style in styles}) == len(kinds)
     assert len({(s["borderWidth"], s["borderStyle"], s["borderRadius"]) for s in styles}) == 6
-    end = tab.locator(".argument").first.evaluate("e => ({...getComputedStyle(e, '::after')})")
+    end = tab.locator(".argument > p:last-child").first.evaluate(
+        "e => ({...getComputedStyle(e, '::after')})"
+    )
     assert (end["width"], end["borderStyle"]) == (end["height"], "solid")

@@ -58,7 +58,7 @@ class SVM(ClassifierMixin, BaseEstimator):
         As in ``SVC``, the first class's rows first. ``support_`` numbers the rows as they were
         given, whatever their weights.
     intercept_ : array of shape (1,)
-        b. When a whole interval of values is optimal, this is its midpoint.
+        The intercept b. When a whole interval of values is optimal, this is its midpoint.
     coef_ : array of shape (1, n_features)
         w, for the linear kernel only.
     kernel_ : kktbook.svm.kernels.Kernel
