@@ -1,8 +1,6 @@
 """The dual for any kernel, solved on a few hundred rows at a time with the rest held fixed."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, islice
 
 import numpy as np
 from numpy.random import Generator
@@ -30,22 +28,18 @@ def solve_kernel(
             dual.residual[:] = y - dual.K @ dual.coef
         return _answer(dual, y, C, rounding_error(dual.coef, dual.K.diagonal()), tol)
     with ThreadPoolExecutor(threads) as pool:
-        for answer in islice(rounds(KernelCache(kernel, A, B, pool), y, C, tol), len(y) // 4):
-            if answer.gap <= tol:
-                break
-    return answer
+        return _in_rounds(KernelCache(kernel, A, B, pool), y, C, tol)
 
 
-def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
-    """Improve one working set after another, and yield the answer after each."""
+def _in_rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Answer:
+    """Improve one working set after another, until the gap is within ``tol`` or nothing helps."""
     whole = Dual.at_zero(np.empty((0, 0)), y, C)  # its matrix is never formed
     rng = np.random.default_rng(0)
     last_moved, diagonal = np.zeros(len(y)), np.zeros(len(y))
-    gap = best_gap = np.inf
-    for turn in count(1):
+    gap, best_gap, violation = np.inf, np.inf, whole.violation()
+    for turn in range(1, len(y) // 4):
         # Once the gap is small, or slow to fall, take in every free row and use Newton's step.
         finishing = best_gap < 0.01 or turn > 20 + len(y) // 200
-        violation = whole.violation()
         rows = working_set(whole, last_moved, MOST_FREE if finishing else 0, rng)
         before = whole.coef[rows]
         part = Dual(
@@ -56,18 +50,22 @@ def rounds(K: KernelCache, y: Array, C: Array, tol: float) -> Iterator[Answer]:
             whole.residual[rows],
         )
         if finishing:  # the gap falls roughly in proportion to the violation
-            solve_dual(part, violation * min(max(tol / gap / 2, 1e-4), 0.1), cycles=6)
+            solve_dual(part, violation * min(max(tol / gap / 4, 1e-5), 0.1), cycles=6)
         else:
             smo(part, violation / 5, len(rows))
         moved = part.coef != before
         whole.coef[rows] = part.coef
         whole.residual[:] -= K.combine(rows[moved], (part.coef - before)[moved])
         last_moved[rows[moved]], diagonal[rows] = turn, part.K.diagonal()
-        noise = rounding_error(whole.coef, diagonal)
-        yield (answer := _answer(whole, y, C, noise, tol))
-        gap, best_gap = answer.gap, min(best_gap, answer.gap)
-        if not (moved.any() and whole.violation() > noise):
-            return
+        noise, violation = rounding_error(whole.coef, diagonal), whole.violation()
+        if not (moved.any() and violation > noise):
+            break
+        if finishing or violation < 1:  # before that, the gap is too large to be worth computing
+            answer = _answer(whole, y, C, noise, tol)
+            if answer.gap <= tol:
+                return answer
+            gap, best_gap = answer.gap, min(best_gap, answer.gap)
+    return _answer(whole, y, C, noise, tol)
 
 
 def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -> Rows:
