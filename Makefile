@@ -2,7 +2,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --requirement
+# Where Python may not write bytecode, as in many containers, each page would compile SciPy anew.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement
 BUILD := $(BIN)/jupyter-book build . --quiet
 
 .PHONY: html serve pdf test lint draft bench anchors lock clean
