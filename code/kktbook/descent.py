@@ -5,15 +5,20 @@ from collections.abc import Callable
 import numpy as np
 
 from kktbook.arrays import Array
-from kktbook.derivatives import EPS, lengths, probe
+from kktbook.derivatives import EPS, lengths, probe, shifted
 from kktbook.problem import Problem
 
 HORIZON = 1e15  # still falling this many starting lengths away counts as unbounded
+FLATNESS = 1e8  # a valley's floor is straight if its walls curve this many times more
 ROUNDING = 100 * EPS  # values this close, relative to their size, cannot be told apart
 
 Scalar = Callable[[Array], float]
 Gradient = Callable[[Array], Array]
 Point = tuple[Array, float, Array]  # x, the value there and the gradient there
+
+
+def _value(function: Scalar, x: Array) -> float:
+    return float(probe(lambda point: np.array([function(point)]), x, 1)[0])
 
 
 def _line_search(
@@ -26,7 +31,7 @@ def _line_search(
         new = x + t * direction
         if not rate < 0 or short > (1 - 1e-12) * long or (long < np.inf and (new == x).all()):
             break
-        new_value = float(probe(lambda point: np.array([function(point)]), new, 1)[0])
+        new_value = _value(function, new)
         if best and not np.isfinite(new_value):  # the domain ends before the slope eases
             return best
         lower = new_value <= value + 1e-4 * t * rate + ROUNDING * abs(value)
@@ -40,16 +45,39 @@ def _line_search(
     return None
 
 
+def _ends_in_a_straight_valley(function: Scalar, trail: list[tuple[Array, float]]) -> bool:
+    """Say whether a long descent was still falling when rounding, and not a minimum, stopped it.
+
+    Down a valley that runs across the axes, large terms cancel in the function, and their rounding
+    hides the slope long before the horizon. Each variable's share of the journey, made alone,
+    climbs a wall of the valley and so shows the size of those terms.
+    """
+    (start, first), (x, value) = trail[0], trail[-1]
+    journey = x - start
+    far = np.abs(journey).max()
+    if not far > 100 * lengths(start).max():
+        return False
+    earlier = min(v for point, v in trail if np.abs(point - start).max() <= far / 4)
+    walls = [
+        np.min([_value(function, shifted(x, j, side * step / 100)) for side in (1, -1)])
+        for j, step in enumerate(journey)
+    ]
+    climb = 100**2 * (np.nan_to_num(walls, nan=value, posinf=value).max() - value)
+    return earlier - value > 1e-4 * (first - value) and climb > FLATNESS * (earlier - value)
+
+
 @np.errstate(all="ignore")
-def descend(function: Scalar, gradient: Gradient, x: Array) -> tuple[Array, float]:
+def descend(function: Scalar, gradient: Gradient, x: Array, stiff: bool) -> tuple[Array, float]:
     """Return a local minimiser and its value, or a distant point and −inf, by the BFGS method.
 
     Unlike SciPy's, this version has no tolerance that depends on units, backs away from the
     edge of the domain, and follows the gradient on when values are too close to compare.
+    A ``stiff`` function has steep walls by design, so they are no sign of an endless valley.
     """
     value, slope, horizon = function(x), gradient(x), HORIZON * lengths(x).max()
     # ``inverse`` estimates the inverse Hessian; ``idle`` counts steps that improved nothing.
     first, inverse, least, idle = value, None, np.inf, 0
+    trail = [(x, value)]
     for _ in range(2000 + 20 * x.size):
         if not slope.any() or idle > 10 + x.size:
             break
@@ -65,6 +93,7 @@ def descend(function: Scalar, gradient: Gradient, x: Array) -> tuple[Array, floa
             continue
         s, fall, y = found[0] - x, value - found[1], found[2] - slope
         x, value, slope = found
+        trail.append((x, value))
         if np.abs(x).max() >= horizon:
             return x, -np.inf if fall > 1e-4 * (first - value) else float(value)
         size = np.abs(slope).max()
@@ -74,7 +103,8 @@ def descend(function: Scalar, gradient: Gradient, x: Array) -> tuple[Array, floa
             inverse = np.eye(x.size) * curvature / (y @ y) if inverse is None else inverse
             u = inverse @ y / curvature
             inverse += np.outer((1 / curvature + y @ u / curvature) * s - u, s) - np.outer(s, u)
-    return x, float(value)
+    endless = not stiff and _ends_in_a_straight_valley(function, trail)
+    return x, -np.inf if endless else float(value)
 
 
 def minimise_lagrangian(
@@ -101,4 +131,4 @@ def minimise_lagrangian(
         cancelled = np.abs(total) <= 1e-10 * terms + blur  # up to rounding
         return np.zeros(x.size) if cancelled.all() else total
 
-    return descend(function, gradient, x)
+    return descend(function, gradient, x, stiff=bool(np.any(rho)))

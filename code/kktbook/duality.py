@@ -29,7 +29,9 @@ def dual_function(
     -------
     float
         The infimum, attained or not. L counts as unbounded if it is still falling steadily
-        10¹⁵ times further out than ``start``.
+        10¹⁵ times further out than ``start``, or along a distant valley whose floor is too
+        straight to be told from a line. So a quadratic whose condition number, with its variables
+        in their best units, exceeds about 10⁸ may get −inf, which is a true but empty bound.
 
     Raises
     ------

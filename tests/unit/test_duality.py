@@ -53,6 +53,31 @@ def test_svm_dual_needs_balanced_multipliers(first, value):
     assert found == pytest.approx(value)
 
 
+@pytest.mark.parametrize("with_gradient", [False, True])
+@pytest.mark.parametrize("tilt", [0, 1e-3, 1])
+@pytest.mark.parametrize("seed", range(4))
+def test_singular_quadratic_is_bounded_only_if_its_valley_is_level(seed, tilt, with_gradient):
+    rng = np.random.default_rng(seed)
+    A, z = rng.normal(size=(3, 6)), rng.normal(size=3)
+    Q, c = A.T @ A, A.T @ z + tilt * rng.normal(size=6)
+    functions = (lambda x: x @ Q @ x / 2 + c @ x, lambda x: Q @ x + c)
+    problem = Problem(functions if with_gradient else functions[0], convex=True)
+    found = dual_function(problem, start=np.ones(6))
+    assert found == pytest.approx(-np.inf if tilt else -z @ z / 2)
+
+
+@pytest.mark.parametrize(
+    ("f", "infimum"),
+    [
+        (lambda x: x[0] ** 2 + 1e-12 * x[1] ** 2 - x[1], -2.5e11),
+        (lambda x: (x[0] - x[1]) ** 2 + 1e-7 * x[1] ** 2 - x[1], -2.5e6),
+        (lambda x: np.exp(x[0] - 5000) - x[0] + x[1] ** 2, -4999),
+    ],
+)
+def test_a_distant_minimum_is_not_taken_for_an_endless_valley(f, infimum):
+    assert dual_function(Problem(f, convex=True), start=[1, 2]) == pytest.approx(infimum)
+
+
 def test_a_saddle_is_not_taken_for_the_infimum():
     rectangle = Problem(lambda x: -x[0] * x[1], equalities=lambda x: sum(x) - 10)
     assert dual_function(rectangle, nu=5, start=[5, 5]) == -np.inf
