@@ -94,6 +94,10 @@ def test_every_proof_ends_in_a_box(site, pdf):
     assert re.findall(r"Proof\.|□", " ".join(pdf.texts)) == ["Proof.", "□"] * proofs
 
 
+def test_no_box_is_stranded_at_the_top_of_a_page(pdf):
+    assert [text[:60] for text in pdf.texts if re.match(r"\d+ [^\d.]+ \d+ □", text)] == []
+
+
 def test_answers_and_solutions_stand_at_the_back(site, pdf):
     starts = {mark.get_title(): mark.get_dest().get_index() for mark in pdf.pages.get_toc()}
     split = starts["Answers to the quizzes"]
