@@ -98,6 +98,11 @@ def test_no_box_is_stranded_at_the_top_of_a_page(pdf):
     assert [text[:60] for text in pdf.texts if re.match(r"\d+ [^\d.]+ \d+ □", text)] == []
 
 
+def test_no_heading_is_stranded_at_the_foot_of_a_page(pdf):
+    titles = tuple(" " + mark.get_title() for mark in pdf.pages.get_toc() if mark.level > 0)
+    assert [text[-60:] for text in pdf.texts if text.endswith(titles)] == []
+
+
 def test_answers_and_solutions_stand_at_the_back(site, pdf):
     starts = {mark.get_title(): mark.get_dest().get_index() for mark in pdf.pages.get_toc()}
     split = starts["Answers to the quizzes"]
