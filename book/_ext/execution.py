@@ -48,7 +48,11 @@ def execute(path: str, notebook: NotebookNode, timeout: int) -> CacheBundleIn:
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
-            notebook, timeout=timeout, extra_arguments=KERNEL_OPTIONS, record_timing=False
+            notebook,
+            timeout=timeout,
+            extra_arguments=KERNEL_OPTIONS,
+            record_timing=False,
+            coalesce_streams=True,
         )
         try:
             client.execute(
