@@ -54,7 +54,7 @@ for (const code of navigator.clipboard ? all(":not(.output) > .highlight > pre")
 // Each step measures everything before it changes anything, to spare the browser many layouts.
 const overflows = (box) => box.scrollWidth > box.clientWidth;
 const outgrowsItsLine = (formula) =>
-  formula.offsetWidth > (formula.closest("p, dt, dd")?.clientWidth ?? Infinity) - 12;
+  formula.offsetWidth > (formula.closest("p, dt, dd")?.clientWidth || Infinity) - 12;
 let fittedWidth;
 function fitWideContent() {
   if (fittedWidth !== innerWidth)
@@ -64,7 +64,7 @@ function fitWideContent() {
   const displayed = all("div.math > mjx-container").filter(overflows);
   for (const formula of inline) formula.parentElement.classList.add("wide");
   for (const formula of displayed) formula.parentElement.classList.add("tight");
-  const boxes = all("pre, .table-box, div.math > mjx-container, .wide");
+  const boxes = all("pre, .table-box, div.math > mjx-container");
   const scrolling = new Set(boxes.filter(overflows));
   for (const box of boxes)
     if (scrolling.has(box)) box.tabIndex = 0;

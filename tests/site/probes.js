@@ -24,7 +24,7 @@ window.probes = (() => {
 
   function sideways(width) {
     const spilt = document.documentElement.scrollWidth > width;
-    const allowed = "pre, .table-box, .math > mjx-container, span.math";
+    const allowed = "pre, .table-box, div.math > mjx-container";
     return [
       ...(spilt ? [`the page is ${document.documentElement.scrollWidth} px wide, not ${width}`] : []),
       ...all(`body :not(mjx-container *, svg *, pre *, ${allowed})`)
