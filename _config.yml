@@ -55,7 +55,6 @@ sphinx:
     bibtex_reference_style: author_year
     html_static_path: [book/_static]
     nb_execution_raise_on_error: true
-    nb_merge_streams: true
     numfig_format: {figure: Figure %s, table: Table %s, code-block: Listing %s, section: Section %s}
     prf_realtyp_to_countertyp:
       {algorithm: theorem, corollary: theorem, definition: theorem, example: theorem, lemma: theorem,
