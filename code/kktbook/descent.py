@@ -9,6 +9,7 @@ from kktbook.derivatives import EPS, lengths, probe, shifted
 from kktbook.problem import Problem
 
 HORIZON = 1e15  # still falling this many starting lengths away counts as unbounded
+STEADY = 1e-4  # still falling means that the last stretch gave this share of the whole fall
 FLATNESS = 1e8  # a valley's floor is straight if its walls curve this many times more
 ROUNDING = 100 * EPS  # values this close, relative to their size, cannot be told apart
 
@@ -63,7 +64,7 @@ def _ends_in_a_straight_valley(function: Scalar, trail: list[tuple[Array, float]
         for j, step in enumerate(journey)
     ]
     climb = 100**2 * (np.nan_to_num(walls, nan=value, posinf=value).max() - value)
-    return earlier - value > 1e-4 * (first - value) and climb > FLATNESS * (earlier - value)
+    return earlier - value > STEADY * (first - value) and climb > FLATNESS * (earlier - value)
 
 
 @np.errstate(all="ignore")
@@ -95,7 +96,7 @@ def descend(function: Scalar, gradient: Gradient, x: Array, stiff: bool) -> tupl
         x, value, slope = found
         trail.append((x, value))
         if np.abs(x).max() >= horizon:
-            return x, -np.inf if fall > 1e-4 * (first - value) else float(value)
+            return x, -np.inf if fall > STEADY * (first - value) else float(value)
         size = np.abs(slope).max()
         idle = 0 if fall > ROUNDING * abs(value) or size < least / 2 else idle + 1
         least = min(least, size)
