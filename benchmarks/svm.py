@@ -2,23 +2,7 @@
 
 Run ``python -m benchmarks.svm [PART ...]``. The parts are ``linear``, ``rbf``, ``small``,
 ``predict`` and ``scale``, and all of them run if none is named. Each prints a Markdown table.
-
-Method
-------
-Every estimator gets the same float64 data, C = 1, ``gamma="scale"`` and all the cores it can use.
-The two peers run at their default tolerance. ``SVM`` runs twice: with ``tol`` set to the smaller
-of the relative gaps that they reached, which compares like with like, and at its default of 1e-6.
-
-Each gap is recomputed here from ``dual_coef_``, ``support_`` and ``intercept_`` with
-scikit-learn's own kernel functions, as (primal − dual)/primal. The run stops if ours is too large.
-
-A time is the least of as many calls as fit in half a second, and of at least two unless the first
-took over five seconds. A speed-up is the faster peer's time over ours, so 0.5 means twice as slow.
-The last row of a table is the geometric mean.
-
-``predict`` times ``decision_function`` and ``kktbook.audit`` (of the SVC) on the training rows,
-against SVC's ``decision_function``. ``scale`` gives the most memory that a fit holds at once, by
-``tracemalloc``, in a second fit; the data and the interpreter come on top.
+The method is in ``docs/benchmarks.md``.
 """
 
 import argparse
