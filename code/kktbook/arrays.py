@@ -1,11 +1,15 @@
 """The array types that the package's signatures share, and how a vector is read."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool]
 Indices = NDArray[np.intp]
+EPS = float(np.finfo(float).eps)
 
 
 def as_vector(values: ArrayLike, name: str, size: int | None = None) -> Array:
@@ -18,6 +22,11 @@ def as_vector(values: ArrayLike, name: str, size: int | None = None) -> Array:
     if size is not None and vector.size != size:
         raise ValueError(f"{name} has {vector.size} entries, but the problem needs {size}.")
     return vector
+
+
+def dense(matrix: Any) -> Array:
+    """Return a number, list, array or sparse matrix as a float array."""
+    return np.asarray(matrix.toarray() if issparse(matrix) else matrix, dtype=float)
 
 
 def ratio(size: Array, scale: Array | float) -> Array:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kktbook.arrays import Array, Indices, Mask
+from kktbook.arrays import EPS, Array, Indices, Mask
 
-EPS = float(np.finfo(float).eps)
 # Where a function is sampled, in steps from x: on both sides, or on one at the edge of its domain.
 # The spacing is uneven, so that values rounded to a grid do not lie on a line by chance.
 NODES = np.array([[32, 13, -32, -13], [32, 13, 23, 5], [-32, -13, -23, -5]]) / 32

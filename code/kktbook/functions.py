@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, dense
 from kktbook.derivatives import differentiate
 
 Formula = Callable[[Array], Any]
@@ -64,11 +63,6 @@ class Function:
 
 
 FunctionLike = Formula | tuple[Formula, Formula]
-
-
-def dense(matrix: Any) -> Array:
-    """Return a number, list, array or sparse matrix as a float array."""
-    return np.asarray(matrix.toarray() if issparse(matrix) else matrix, dtype=float)
 
 
 def as_function(given: Any) -> Function:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint
 
-from kktbook.arrays import Array, as_vector
-from kktbook.functions import Formula, Function, dense
+from kktbook.arrays import Array, as_vector, dense
+from kktbook.functions import Formula, Function
 
 Parts = tuple[Function, list[Function], list[Function]]
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.linalg import lstsq
 from scipy.optimize import nnls
 
-from kktbook.arrays import Array, Indices, Mask, ratio
+from kktbook.arrays import EPS, Array, Indices, Mask, ratio
 from kktbook.certificate.hessians import Map, hessian
-from kktbook.derivatives import EPS, generic, probe
+from kktbook.derivatives import generic, probe
 from kktbook.problem import Problem
 
 ROUNDING = 16 * EPS  # of a sum, relative to the sizes of its terms: each carries a few roundings

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from kktbook.arrays import Array
-from kktbook.derivatives import EPS, differentiate, generic, moved, probe
+from kktbook.arrays import EPS, Array
+from kktbook.derivatives import differentiate, generic, moved, probe
 from kktbook.functions import Function
 
 Map = Callable[[Array], Array]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array
 from kktbook.certificate.doubts import doubt
 from kktbook.certificate.expansion import ROUNDING, Expansion, jitter
 from kktbook.certificate.outcomes import Exact, NotFound
 from kktbook.certificate.steps import Quadratic, Step
-from kktbook.derivatives import EPS, probe
+from kktbook.derivatives import probe
 
 
 def exact_point(at: Expansion, steps: int = 60) -> Exact | NotFound:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from kktbook.arrays import Array, Indices, Mask, ratio
+from kktbook.arrays import EPS, Array, Indices, Mask, ratio
 from kktbook.certificate.expansion import Curvature, Expansion, nonnegative_fit
-from kktbook.derivatives import EPS
 
 
 class Step(NamedTuple):

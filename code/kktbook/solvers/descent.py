@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kktbook.arrays import Array
-from kktbook.derivatives import EPS, probe
+from kktbook.arrays import EPS, Array
+from kktbook.derivatives import probe
 from kktbook.problem import Problem
 from kktbook.solvers.units import lengths
 
