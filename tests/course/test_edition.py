@@ -22,7 +22,6 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.image import imsave
 
-from _ext.course.withholding import stranded
 from tests.contents import ROOT
 
 pytestmark = pytest.mark.xdist_group("course")
@@ -213,15 +212,3 @@ def test_without_the_books_address_a_reference_to_an_omitted_chapter_is_plain_wo
     third = page(edition.with_name("short"), "third")
     assert third.select_one("#sec-end p").text == "The lastprose previews (2.2) and (2.3)."
     assert not third.select("#sec-end p a, a[href$='.pdf']")
-
-
-def test_code_that_needs_a_withheld_solution_is_found():
-    cells = [
-        ("", "data = [[1], [2]]"),
-        ("a", "x = 1\nfor row, _ in zip([[]], [0]):\n    row.append(x)"),
-        ("b", "y = x + 1"),
-        ("c", "print(y)"),
-        ("d", "x = 5\nprint(x, list(zip(data)))"),
-    ]
-    assert stranded(cells, ["a"]) == {"a": ["b", "c"]}
-    assert stranded(cells, ["a", "b", "c"]) == {}

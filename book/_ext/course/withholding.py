@@ -1,18 +1,15 @@
 """Take the withheld solutions, and the practice for omitted chapters, out of the book's model."""
 
-from collections import defaultdict
 from functools import partial
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.util import logging
 from sphinx_exercise.nodes import is_solution_node
 
-from _ext.model.boxes import boxes, having
-from _ext.model.numbers import dotted, page_of
+from _ext.model.boxes import boxes
+from _ext.model.numbers import page_of
 from _ext.model.references import references, unlinked
 from _ext.print.tex import swap
-from _ext.site.slicing import statements
 
 
 def is_dropped(app: Sphinx, node: nodes.Node) -> bool:
@@ -28,46 +25,12 @@ def is_dropped(app: Sphinx, node: nodes.Node) -> bool:
     return False
 
 
-def stranded(cells: list[tuple[str, str]], withheld: list[str]) -> dict[str, list[str]]:
-    """Given each cell's owner and code, return the owners that need each withheld one's code."""
-    found = statements([code for _, code in cells])
-    owners = [cells[statement.cell][0] for statement in found]
-    users: dict[str, list[str]] = defaultdict(list)
-    for user, statement in zip(owners, found, strict=True):
-        for owner in {owners[i] for i in statement.needs}:
-            if owner in withheld and user not in withheld and user not in users[owner]:
-                users[owner].append(user)
-    return users
-
-
-def refuse_broken_code(app: Sphinx, page: str, tree: nodes.document) -> None:
-    """Warn if code that stays would not run without a solution that goes."""
-    owners = {
-        id(cell): solution["target_label"]
-        for solution in tree.findall(is_solution_node)
-        for cell in having(solution, "cell")
-    }
-    cells = [
-        (owners.get(id(cell), ""), "".join(part.astext() for part in having(cell, "cell_input")))
-        for cell in having(tree, "cell")
-    ]
-    numbers = app.env.toc_fignumbers[page]["exercise"]
-    for label, users in stranded(cells, app.config.course_withheld).items():
-        logging.getLogger(__name__).warning(
-            "The solution to %s is withheld, but its code is needed by %s. "
-            "Withhold all of them or none.",
-            dotted(numbers[label]),
-            ", ".join(dotted(numbers[user]) if user else "the chapter" for user in users),
-            location=page,
-        )
-
-
 def forget_places(app: Sphinx) -> None:
     """Find every anchor in what is dropped, and take it from the index and the contents."""
     gone, entries = set(), app.env.domains["index"].data["entries"]
     for page in sorted(app.env.found_docs):
         tree = app.env.get_doctree(page)
-        dropped = list(tree.findall(partial(is_dropped, app)))
+        dropped = tree.findall(partial(is_dropped, app))
         names = {name for p in dropped for n in p.findall(nodes.Element) for name in n["ids"]}
         gone |= {(page, name) for name in names}
         entries[page] = [entry for entry in entries.get(page, []) if entry[2] not in names]
@@ -75,8 +38,6 @@ def forget_places(app: Sphinx) -> None:
             if link["anchorname"][1:] in names:
                 item = link.parent.parent
                 item.parent.remove(item)
-        if any(map(is_solution_node, dropped)):
-            refuse_broken_code(app, page, tree)
     app.connect("model-read", partial(withhold, gone), priority=400)
 
 

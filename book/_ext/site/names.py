@@ -71,7 +71,7 @@ class Names(ast.NodeVisitor):
 
     def visit_Subscript(self, node: ast.Subscript | ast.Attribute) -> None:
         if not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in CHANGING:
-            self.changes |= root(node)
+            self.changes |= root(node) - {"np"}  # np.polynomial.Polynomial.fit makes a new object
         self.generic_visit(node)
 
     visit_Attribute = visit_Subscript
