@@ -73,13 +73,13 @@ def list_families() -> None:
 def set_work(
     roster: Path, families: tuple[str, ...], title: str, into: Path, secret: str, encoding: str
 ) -> None:
-    """Write a sheet for each student in ROSTER, a CSV file with the headings id and name.
+    """Write a sheet for each student in ROSTER, a .csv or .xlsx file with ids and names.
 
     Each of FAMILIES is a name from `list`, or a chapter's number for all of its families.
     """
     chosen, students = choose(families), read_roster(roster, encoding)
     key = make_key(title, progress(students, "Drawing problems"), chosen, secret)
-    write_key(key, into)
+    key = write_key(key, into)
     for sheet in progress(key["sheets"], "Writing sheets"):
         pages.write(into / "sheets", "sheet.html", key["title"], sheet)
     click.echo(f"Sheets to hand out, one for each student: {len(students)}, in {into / 'sheets'}")
@@ -101,11 +101,11 @@ def mark_work(homework: Path, answers: Path) -> None:
             report.append(f"Missing: no usable file from {sheet['name']!r}, id {sheet['id']!r}.")
         shown = {"verdicts": judged, "missing": typed is None}
         pages.write(homework / "feedback", "feedback.html", key["title"], sheet, **shown)
-    marking.write_marks(homework / "marks.csv", key, handed_in, verdicts)
+    marking.write_marks(homework, list(marking.table(key, handed_in, verdicts)))
     report.append(f"Marked {len(handed_in.answers)} of {len(key['sheets'])} students.")
     (homework / "report.txt").write_text("\n".join(report) + "\n", "utf-8")
     click.echo("\n".join(report))
-    click.echo(f"See marks.csv, report.txt and feedback/ in {homework}")
+    click.echo(f"See marks.xlsx, marks.csv, report.txt and feedback/ in {homework}")
 
 
 if __name__ == "__main__":

@@ -94,18 +94,27 @@ def read_key(folder: Path) -> Key:
     return key
 
 
-def write_key(key: Key, folder: Path) -> None:
-    """Refuse to replace a key unless every sheet that it can mark is also in the new one."""
+def _joined(old: Key, new: Key, folder: Path) -> Key:
+    """Every sheet that was handed out can still be marked, even if its student left the roster."""
+    earlier = {sheet["id"]: sheet for sheet in old["sheets"]}
+    stayed = [
+        (sheet, earlier.pop(sheet["id"])) for sheet in new["sheets"] if sheet["id"] in earlier
+    ]
+    if not stayed or any(sheet["code"] != before["code"] for sheet, before in stayed):
+        cause = "another secret, title or list of families" if stayed else "none of these ids"
+        raise Refusal(f"{folder} holds homework with {cause}. Choose another folder.")
+    for sheet, before in stayed:
+        sheet["file"] = before["file"]  # a corrected name must not give a second sheet
+    return new | {"sheets": [*new["sheets"], *earlier.values()]}
+
+
+def write_key(key: Key, folder: Path) -> Key:
+    """Write the key, joined to any that the folder has, and return what was written."""
     if (folder / "key.json").exists():
-        kept = {(sheet["code"], sheet["file"]) for sheet in key["sheets"]}
-        for sheet in read_key(folder)["sheets"]:
-            if (sheet["code"], sheet["file"]) not in kept:
-                raise Refusal(
-                    f"{folder} holds a sheet for {sheet['name']!r} that this would replace: the "
-                    "secret, title, families or roster have changed. Choose another folder."
-                )
+        key = _joined(read_key(folder), key, folder)
     elif folder.exists() and any(folder.iterdir()):
         raise Refusal(f"{folder} holds other files. Choose a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".gitignore").write_bytes(b"*\n")  # names and answers must not reach a repository
     (folder / "key.json").write_bytes(json.dumps(key).encode())
+    return key

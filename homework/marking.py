@@ -2,8 +2,11 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from openpyxl import Workbook
 
 from homework.handed_in import Answers, HandedIn
 from homework.key import Key, Sheet
@@ -19,6 +22,7 @@ class Verdict:
 
 
 Verdicts = list[list[Verdict]]  # for each problem, for each part
+Cell = str | int | None
 
 
 def judge(part: Part, typed: list[str]) -> Verdict:
@@ -50,23 +54,36 @@ def mark(sheet: Sheet, answers: Answers | None) -> Verdicts:
     ]
 
 
-def as_text(cell: str) -> str:
-    """Keep a spreadsheet from reading a formula, even if it splits the row at semicolons."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", cell)
-
-
-def write_marks(path: Path, key: Key, handed_in: HandedIn, verdicts: list[Verdicts]) -> None:
+def table(key: Key, handed_in: HandedIn, verdicts: list[Verdicts]) -> Iterator[list[Cell]]:
     """Marks are whole numbers, which a spreadsheet reads alike in every language."""
     problems = key["sheets"][0]["problems"]
     columns = [f"{problem['family']} (of {len(problem['parts'])})" for problem in problems]
     most = sum(len(problem["parts"]) for problem in problems)
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["id", "name", "status", "marks", "out of", *columns, "notes"])
-        for sheet, judged in zip(key["sheets"], verdicts, strict=True):
-            marks = [sum(verdict.right for verdict in parts) for parts in judged]
-            scores: list[object] = ["marked", sum(marks), most, *marks]
-            if sheet["id"] not in handed_in.answers:
-                scores = ["missing", "", most, *[""] * len(marks)]
-            notes = " ".join(note for ids, note in handed_in.notes if sheet["id"] in ids)
-            table.writerow([as_text(sheet["id"]), as_text(sheet["name"]), *scores, as_text(notes)])
+    yield ["id", "name", "status", "marks", "out of", *columns, "notes"]
+    for sheet, judged in zip(key["sheets"], verdicts, strict=True):
+        marks = [sum(verdict.right for verdict in parts) for parts in judged]
+        scores: list[Cell] = ["marked", sum(marks), most, *marks]
+        if sheet["id"] not in handed_in.answers:
+            scores = ["missing", None, most, *[None] * len(marks)]
+        notes = " ".join(note for ids, note in handed_in.notes if sheet["id"] in ids)
+        yield [sheet["id"], sheet["name"], *scores, notes]
+
+
+def as_text(cell: Cell) -> Cell:
+    """Keep a spreadsheet from reading a formula, even if it splits the row at semicolons."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def write_marks(folder: Path, rows: list[list[Cell]]) -> None:
+    """A course site imports CSV. Excel would read the id 007 there as 7, so it has its own file."""
+    with (folder / "marks.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(as_text, row) for row in rows)
+    workbook = Workbook()
+    for i, row in enumerate(rows, 1):
+        for j, value in enumerate(row, 1):
+            cell = workbook.active.cell(i, j, value)
+            if isinstance(value, str):
+                cell.data_type = "s"  # text, even if it begins with =
+    for column, width in (("A", 14), ("B", 28)):
+        workbook.active.column_dimensions[column].width = width
+    workbook.save(folder / "marks.xlsx")

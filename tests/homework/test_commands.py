@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
+from openpyxl import load_workbook
 
 from homework import pages
 from homework.families import FAMILIES
@@ -56,8 +57,35 @@ def test_a_key_can_grow_but_is_never_lost(course):
     course.set()
     assert course.set(roster=ROSTER + "s004,Student Four\n").exit_code == 0
     before = contents(course.folder / "set")
-    assert "Choose another folder" in course.set(secret=SECRET + "!").output
+    assert "another secret" in course.set(secret=SECRET + "!").output
+    assert "list of families" in course.set("two-walls").output
+    assert "none of these ids" in course.set(roster="id,name\nx,Another Class\n").output
     assert contents(course.folder / "set") == before
+
+
+def test_a_later_roster_may_drop_add_and_rename_students(course):
+    course.set()
+    for student in (0, 1):
+        course.hand_in(f"{student}.json", course.right_file(student))
+    course.set(roster="id,name\ns002,New Name\ns003,Student Three\ns004,Student Four\n")
+    assert [(row["name"], row["marks"]) for row in course.mark()[0]] == [
+        ("New Name", "6"),
+        ("Student Three", ""),
+        ("Student Four", ""),
+        ("Student One", "6"),
+    ]
+    assert len(list((course.folder / "set" / "sheets").iterdir())) == 4
+
+
+def test_the_workbook_of_marks_keeps_ids_and_names_as_they_were(course):
+    course.set(roster="id,name\n007,=SUM(A1)\n123456789012345678,Élève Un\n")
+    course.hand_in("one.json", course.right_file(0))
+    course.mark()
+    sheet = load_workbook(course.folder / "set" / "marks.xlsx", data_only=True).active
+    assert list(sheet.iter_rows(min_row=2, max_col=7, values_only=True)) == [
+        ("007", "=SUM(A1)", "marked", 6, 6, 3, 3),
+        ("123456789012345678", "Élève Un", "missing", None, 6, None, None),
+    ]
 
 
 def test_what_cannot_be_set_is_refused_before_anything_is_written(course):
