@@ -120,9 +120,17 @@ class _Search:
         error = gain * (2 * trial[MISFIT] + self.rounding(trial)) / trial[STEP] ** self.order
         return np.fmin(error, np.inf)  # NaN becomes inf
 
+    def is_straight(self, trial: Array) -> Mask:
+        """Whether rounding explains the curvature too."""
+        bend = np.abs(trial[BEND]) * trial[STEP] ** 2
+        return self.is_exact(trial) & (bend <= 32 * self.rounding(trial))
+
     def unsettled(self) -> Mask:
-        """Whether a better step is worth seeking. Curvature needs more digits, to be inverted."""
-        enough = 1e-9 if self.order == 1 else 1e-13
+        """Whether a better step is worth seeking.
+
+        Curvature needs more digits, to be inverted, and so do linear costs, which may nearly tie.
+        """
+        enough = np.where(self.is_straight(self.best) | (self.order == 2), 1e-13, 1e-9)
         return ~(self.error(self.best) <= enough * np.abs(self.best[self.order - 1]))
 
     def shorten(self) -> Mask:
@@ -143,8 +151,7 @@ class _Search:
             fitted |= _fits(last, 5)
             level = (new[MISFIT] > 0.02 * new[RISE]) & (new[MISFIT] > last[MISFIT] / 16)
             noisy = np.where(going, (noisy + 1) * (level & fitted), noisy)
-            straight = self.is_exact(new) & (np.abs(new[BEND]) * h**2 <= 32 * self.rounding(new))
-            lost = fitted & ~_fits(last) & straight & (before > 32 * least)
+            lost = fitted & ~_fits(last) & self.is_straight(new) & (before > 32 * least)
             new[RISE] = np.where(lost | (noisy > 2), 0, new[RISE])
 
             seen = going & (new[RISE] > 0)

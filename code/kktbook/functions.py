@@ -24,14 +24,15 @@ class Function:
     def __call__(self, x: Array) -> Array:
         value = self.formula(x.copy())
         array = np.array(value)
-        if value is None or array.dtype.kind == "b":
-            raise TypeError(
-                f"A function returned {value}, not a number. "
-                "Write a constraint such as x[0] >= 3 as lambda x: 3 - x[0]."
-            )
-        if array.dtype.kind == "c":  # Python's (-1) ** 0.5: x is outside the domain
-            array = np.where(array.imag == 0, array.real, np.nan)
-        return self._kept(array.astype(float, copy=False).ravel())
+        if array.dtype != float:
+            if value is None or array.dtype == bool:
+                raise TypeError(
+                    f"A function returned {value}, not a number. "
+                    "Write a constraint such as x[0] >= 3 as lambda x: 3 - x[0]."
+                )
+            # A complex value, such as Python's (-1) ** 0.5, means that x is outside the domain.
+            array = np.where(array.imag == 0, array.real, np.nan).astype(float)
+        return self._kept(array.ravel())
 
     def _kept(self, array: Array) -> Array:
         return array if self.rows is None else array[list(self.rows)]

@@ -133,6 +133,10 @@ class Problem:
         """Return the gradients of the equality constraints, one in each row."""
         return _jacobians(self.equalities, as_vector(x, "x"))
 
+    def values(self, x: Array) -> Array:
+        """Return f(x), then g(x), then h(x)."""
+        return _values(self.functions, x)
+
     def constraints(self, x: ArrayLike) -> Array:
         """Return g(x) followed by h(x)."""
         return _values(self.inequalities + self.equalities, as_vector(x, "x"))

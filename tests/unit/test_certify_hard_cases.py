@@ -297,3 +297,22 @@ def test_a_solvers_noise_on_a_bound_at_a_degenerate_vertex():
     found = certify(problem, [0, 0, 3, 0, -7.4e-16, 0])
     assert found.near
     assert found.nearest == pytest.approx([0, 0, 3, 0, 0, 0], abs=1e-13)
+
+
+@pytest.mark.parametrize(("constant", "extra"), [(0, 1e-10), (0, 1e-11), (1e3, 1e-9)])
+def test_costs_that_nearly_tie_need_no_gradient(constant, extra):
+    problem = convex(lambda x: constant + x @ [1, 1 + extra], negative, lambda x: x.sum() - 1)
+    assert certify(problem, [0, 1]).nearest == pytest.approx([1, 0])
+    assert certify(problem, [1, 0]).ok
+
+
+@pytest.mark.parametrize("turn", [0.01, 0.1])
+def test_a_noisy_constraint_does_not_make_a_wrong_point_exact(turn):
+    disc = convex(sum, lambda x: float(np.float32(1e3 + x @ x - 1)) - 1e3)
+    found = certify(disc, [-np.cos(np.pi / 4 + turn), -np.sin(np.pi / 4 + turn)])
+    assert found.nearest is None or found.nearest == pytest.approx([-(0.5**0.5)] * 2, rel=2e-6)
+
+
+def test_an_error_that_is_not_a_number_fails(monkeypatch):
+    monkeypatch.setattr("kktbook.certificate.outcomes.Exact.value_rounding", np.nan)
+    assert not certify(Problem.from_linprog([1], [[-1]], [-1]), 1 + 1e-7).ok

@@ -22,9 +22,9 @@ def _signs(exact: Exact, basis: Array) -> tuple[Array, Array]:
 
 def _confirmed(exact: Exact, sign: int, direction: Array) -> bool:
     """Whether the values of L along a direction show a curvature of that sign, as they should."""
-    height = exact.height(exact.stretched(direction))
+    rise = exact.rise(exact.stretched(direction))
     # From t = 1, so that the rounding of x is allowed for.
-    bend, error, _ = differentiate(lambda t: height(t - 1), np.ones(1), order=2)
+    bend, error, _ = differentiate(lambda t: exact.at.values[:1] + rise(t[0] - 1), np.ones(1), 2)
     return bool(sign * bend > 2 * error)
 
 
@@ -42,9 +42,7 @@ def shape(exact: Exact) -> Shape:
     The cone's directions keep to each constraint that has a price, and do not cross an active one
     that has none. The least curvature on it belongs to an eigenvector of one of its faces.
     """
-    model, at = exact.model, exact.at
-    prices = np.abs(exact.multipliers[:, None] * at.normals) > exact.rounding
-    strong = ~at.signed | prices.any(axis=1)
+    model, at, strong = exact.model, exact.at, exact.priced
     weak, tangent = np.flatnonzero(at.active & ~strong), model.face(strong).along
     if (np.abs(tangent[model.curvature.missing > 0]) > 1e-9).any():
         return "undecided"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kktbook.arrays import Array
-from kktbook.certificate.expansion import jitter
 from kktbook.certificate.outcomes import Exact, Failure
+from kktbook.certificate.plateaus import is_plateau
 from kktbook.derivatives import differentiate, generic, probe
 
 
@@ -18,7 +18,7 @@ def doubt(exact: Exact) -> Failure | None:
         return "endless"
     if (agree := _slopes_agree(exact, 1)) is False:  # x may be long only because of an offset
         agree = _slopes_agree(exact, 1e-6)
-    return None if agree else "mismatch"
+    return "mismatch" if not agree else "plateau" if is_plateau(exact) else None
 
 
 def _is_noisy(exact: Exact) -> bool:
@@ -26,7 +26,7 @@ def _is_noisy(exact: Exact) -> bool:
     at, lengths = exact.at, np.maximum(1, np.abs(exact.at.x))
     scale = at.forces(exact.multipliers) + np.abs(np.diag(exact.model.curvature.matrix)) * lengths
     scale += 1e-12 * (scale @ lengths) / lengths  # excuse a variable on which L is all but level
-    blur = (at.errors[0] / scale)[(scale > 0) & (at.x != 0)]
+    blur = (at.estimation_error(exact.multipliers) / scale)[(scale > 0) & (at.x != 0)]
     return bool(blur.size and (blur.max() > 1e-2 or blur.min() > 1e-6))
 
 
@@ -39,8 +39,7 @@ def _is_irregular(exact: Exact) -> bool:
     model, at = exact.model, exact.at
     if not (bend := np.abs(model.curvature.of_constraints * model.areas).max()):
         return False
-    hidden = jitter(at.problem.constraints, at.x, at.c, at.normals)
-    rounding = np.abs(exact.multipliers) @ (at.c_rounding + hidden)
+    rounding = np.abs(exact.multipliers) @ (at.c_rounding + at.c_jitter)
     return bool(np.sqrt(bend * rounding) > np.abs(model.gradient).max() / 20)
 
 
@@ -49,8 +48,8 @@ def _hides_a_slope(exact: Exact) -> bool:
     x, far = exact.at.x, np.abs(exact.at.x).max()
     if not (exact.model.hessian.any() and far > 1 and (home := exact.at.moved_to(x / far))):
         return False
-    error = (1e-6 * np.abs(home.gradient) + 2 * home.errors[0]) @ np.abs(x)
-    return bool(error < abs(home.gradient @ x) < exact.rounding @ np.abs(x))
+    error = 1e-6 * np.abs(home.gradient) + 2 * home.errors[0] + exact.rounding / far
+    return bool(error @ np.abs(x) < abs(home.gradient @ x) < exact.rounding @ np.abs(x))
 
 
 def _slopes_agree(exact: Exact, length: float) -> bool | None:
@@ -64,8 +63,7 @@ def _slopes_agree(exact: Exact, length: float) -> bool | None:
     move = length * exact.stretched(inward * np.abs(generic(np.zeros(at.x.size))))
 
     def values(t: Array) -> Array:  # from t = 1, so that the step is not lost in the rounding of x
-        x = at.x + (t - 1) * move
-        return np.append(at.problem.f(x), at.problem.constraints(x))[rows]
+        return at.problem.values(at.x + (t - 1) * move)[rows]
 
     slopes, errors = (part[:, 0] for part in differentiate(values, np.ones(1))[:2])
     known = (1e-9 * np.abs(at.slopes) + 2 * at.errors)[rows] @ np.abs(move)

@@ -72,6 +72,10 @@ class Expansion:
             return None
         return other if other.defined else None
 
+    def pushes(self, multipliers: Array) -> Array:
+        """Return the size of each constraint's term in each entry of ∇L."""
+        return np.abs(multipliers[:, None] * self.normals)
+
     def forces(self, multipliers: Array) -> Array:
         """Return the size of the terms that should cancel in each entry of ∇L."""
         return np.abs(self.gradient) + np.abs(multipliers) @ np.abs(self.normals)
@@ -80,23 +84,26 @@ class Expansion:
         """Return ∇L."""
         return self.gradient + multipliers @ self.normals
 
+    def estimation_error(self, multipliers: Array) -> Array:
+        """Return the error in ∇L from the gradients that were estimated."""
+        used = np.flatnonzero(multipliers)
+        return self.errors[0] + np.abs(multipliers[used]) @ self.errors[used + 1]
+
     def imbalance_error(self, multipliers: Array) -> Array:
         """Return the error in ∇L from adding its terms, and from estimating them."""
-        used = np.flatnonzero(multipliers)
-        estimated = self.errors[0] + np.abs(multipliers[used]) @ self.errors[used + 1]
-        return ROUNDING * self.forces(multipliers) + 2 * estimated
+        return ROUNDING * self.forces(multipliers) + 2 * self.estimation_error(multipliers)
+
+    @cached_property
+    def c_jitter(self) -> Array:
+        return jitter(self.problem.constraints, self.x, self.c, self.normals)
 
     @cached_property
     def c_rounding(self) -> Array:
-        """How far from 0 rounding can leave a constraint, as x itself is rounded."""
+        """How far from 0 rounding can leave a constraint. It is measured only if that matters."""
         modelled = ROUNDING * np.abs(self.normals) @ np.abs(self.x)
-        if (self.violations <= modelled).all() and not self._almost_active(modelled):
-            return modelled
-        return modelled + jitter(self.problem.constraints, self.x, self.c, self.normals)
-
-    def _almost_active(self, rounding: Array) -> bool:
         reach = 1e-6 * np.abs(self.normals) @ np.maximum(1, np.abs(self.x))
-        return bool(((-self.c > rounding) & (-self.c < reach)).any())
+        in_doubt = (np.abs(self.c) > modelled) & (~self.signed | (self.c > -reach))
+        return modelled + self.c_jitter if in_doubt.any() else modelled
 
     @cached_property
     def active(self) -> Mask:

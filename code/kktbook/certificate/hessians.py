@@ -1,7 +1,6 @@
 """Second derivatives of a weighted sum of a function's outputs, each with its error."""
 
 from collections.abc import Callable
-from itertools import combinations
 
 import numpy as np
 
@@ -15,15 +14,18 @@ Map = Callable[[Array], Array]
 def _from_values(function: Map, x: Array) -> tuple[Array, Array]:
     """Choose each variable's step on the diagonal, and use the same steps off it."""
     (diagonal,), (error,), (step,) = differentiate(function, x, order=2)
-    present = np.isfinite(step)
     # A variable that does nothing alone, as in xy at the origin, may still act with another.
-    step = np.where(present, step, generic(x))
-    step = np.where(diagonal == 0, np.clip(step, -np.abs(generic(x)), np.abs(generic(x))), step)
-    centre, hessian = function(x)[0], np.diag(diagonal)
-    rise = np.array([probe(function, moved(x, j, h), 1)[0] for j, h in enumerate(step)]) - centre
-    for i, j in combinations(range(x.size), 2):
-        both = probe(function, moved(moved(x, i, step[i]), j, step[j]), 1)[0] - centre
-        hessian[i, j] = hessian[j, i] = (both - rise[i] - rise[j]) / (step[i] * step[j])
+    longest = np.abs(generic(x))
+    step = np.where(diagonal == 0, np.clip(step, -longest, longest), step)
+    centre, moves = function(x)[0], np.diag(step)
+
+    def rises(points: Array) -> Array:
+        return np.array([probe(function, point, 1)[0] for point in points]) - centre
+
+    rise, mixed = rises(x + moves), np.zeros(moves.shape)
+    for i in range(1, x.size):
+        mixed[i, :i] = rises(x + moves[i] + moves[:i]) - rise[i] - rise[:i]
+    hessian = (mixed + mixed.T) / np.outer(step, step) + np.diag(diagonal)
     noise = np.where(diagonal == 0, 0, error * step**2) + 4 * EPS * (abs(centre) + np.abs(rise))
     errors = (noise[:, None] + noise) / 2 / np.abs(np.outer(step, step))
     return hessian, errors + 4 * EPS * np.abs(hessian)
@@ -84,8 +86,10 @@ def hessian(
     weights = weights[used]
     if function.derivative is not None:
         matrix, error = _from_gradient(lambda z: weights @ function.given_jacobian(z)[rows], x)
+    elif is_affine(lambda z: function(z)[rows], x, slopes[rows], errors[rows]):
+        matrix, error = np.zeros((2, x.size, x.size))
+    elif np.array_equal(weights, [1]) and len(slopes) == 1:  # the objective: adding up takes time
+        matrix, error = _from_values(function, x)
     else:
-        if is_affine(lambda z: function(z)[rows], x, slopes[rows], errors[rows]):
-            return np.zeros((x.size, x.size)), np.zeros((x.size, x.size))
         matrix, error = _from_values(lambda z: weights @ function(z)[used, None], x)
     return np.where(np.abs(matrix) <= error, 0, matrix), error

@@ -54,63 +54,85 @@ def certify(
     if not 0 < tol < 1:
         raise ValueError(f"tol is a relative tolerance and must lie between 0 and 1, not {tol}.")
     at = expand(problem, as_vector(x, "x"))
-    given = np.zeros(at.c.size)
-    unknown = np.ones(at.c.size, bool)
+    given, unknown = np.zeros(at.c.size), np.ones(at.c.size, bool)
     for name, values, rows in (("mu", mu, at.signed), ("nu", nu, ~at.signed)):
         if values is not None:
             given[rows], unknown[rows] = as_vector(values, name, rows.sum()), False
     found = exact_point(at)
-    if isinstance(found, NotFound):
-        return _refusal(at, found, np.abs(at.x), np.inf, given, unknown, tol)
+    distance, error = _differences(at, found) if isinstance(found, Exact) else (np.inf, np.inf)
+    if isinstance(found, Exact) and (error <= tol or distance <= NEAR):
+        multipliers, residuals = _beside(at, found, given, unknown, error <= tol, tol)
+        convex = problem.convex and is_convex_here(found)
+        form = "minimum" if convex else shape(found)
+        evidence = Evidence(at, found, found.at.active, distance, error <= tol, form, convex)
+        noise = found.rounding
+    else:
+        multipliers, residuals, active = _afar(at, found, given, unknown, tol)
+        evidence, noise = Evidence(at, found, active, distance), at.imbalance_error(multipliers)
+    if not evidence.agrees and residuals.max() <= tol:
+        # A small residual is not a small error. If none shows the error, scale them until one does.
+        shares = residuals / residuals.max() if residuals.any() else np.eye(4)[0]
+        residuals = shares * np.fmin(error, 1)
+    small = (at.pushes(multipliers) <= noise).all(axis=1)
+    multipliers = np.where(unknown, multipliers, given)
+    stationarity, primal, dual, slackness = residuals.tolist()
+    return Certificate(
+        *(stationarity, primal, dual, slackness),
+        active=tuple(np.flatnonzero(evidence.active & at.signed).tolist()),
+        mu=multipliers[at.signed],
+        nu=multipliers[~at.signed],
+        tol=tol,
+        convex=problem.convex,
+        negligible=tuple((small & (at.normals.any(axis=1) | (multipliers == 0))).tolist()),
+        evidence=evidence,
+    )
 
-    sizes, move = _sizes(found), np.abs(at.x - found.at.x)
-    largest = max(1, np.abs(found.at.x).max())
-    distance = float((move / np.where(sizes > 0, np.minimum(sizes, largest), 1)).max())
+
+def _differences(at: Expansion, exact: Exact) -> tuple[float, float]:
+    """Return x's relative distance from the exact point, and the error that must be within tol."""
+    sizes, there, move = _sizes(exact), exact.at, np.abs(at.x - exact.at.x)
+    largest = max(1, np.abs(there.x).max())
+    distance = move / np.where(sizes > 0, np.minimum(sizes, largest), 1)
     # Leading digits that never change, as in a time, must not stand in for the decimals.
     decimals = np.where(move > 1e-13 * sizes, move**2, 0)
-    error = float(max(*ratio(move, sizes), *decimals, np.sqrt(_value_error(at, found, sizes))))
-    if error > tol and distance > NEAR:
-        return _refusal(at, found, np.abs(at.x), error, given, unknown, tol, distance)
-    multipliers = found.multipliers
-    if not unknown.all():
-        multipliers = _without_noise(found, sizes, given, tol)
-        multipliers = found.at.fit(multipliers, unknown & found.at.active, found.model.units)
-    if error <= tol:
-        doubt = found.rounding + tol**2 * np.abs(found.model.curvature.matrix) @ sizes
-        residuals = _residuals(found.at, multipliers, np.zeros(at.x.size), doubt)
-    else:
-        doubt = at.imbalance_error(multipliers)
-        residuals = _blamed(_residuals(at, multipliers, sizes, doubt), error, tol)
-    shown = np.where(unknown, multipliers, given)
-    convex = problem.convex and is_convex_here(found)
-    form = "minimum" if convex else shape(found)
-    evidence = Evidence(
-        at, found, multipliers, found.at.active, distance, error <= tol, form, convex
-    )
-    return Certificate.of(residuals, shown, tol, evidence)
+    # For convex f the change lies between ∇f·move at the two ends, and these do not cancel.
+    change = np.abs([at.gradient, there.gradient] @ (at.x - there.x)).max()
+    change -= exact.value_rounding + (exact.rounding + at.errors[0]) @ move
+    worse = ratio(np.maximum(change, 0), abs(there.values[0]))
+    broken = ratio(np.maximum(at.violations - at.c_rounding, 0), np.abs(there.normals) @ sizes)
+    errors = np.hstack([ratio(move, sizes), decimals, np.sqrt(worse), np.sqrt(broken)])
+    return float(distance.max()), float(errors.max())  # NumPy's max keeps a NaN, which then fails
 
 
-def _refusal(
-    at: Expansion,
-    found: Exact | NotFound,
-    sizes: Array,
-    error: float,
-    given: Array,
-    unknown: Mask,
-    tol: float,
-    distance: float = np.inf,
-) -> Certificate:
-    """Say which conditions fail at a point that is near no exact one."""
+def _beside(
+    at: Expansion, exact: Exact, given: Array, unknown: Mask, agrees: bool, tol: float
+) -> tuple[Array, Array]:
+    """Return the multipliers and the residuals of a point that is near an exact one."""
+    there, multipliers, sizes = exact.at, exact.multipliers, _sizes(exact)
+    play = tol * np.abs(exact.model.curvature.matrix) @ sizes  # in ∇L, as x may be wrong by tol
+    if not unknown.all():  # a given multiplier that matters in no equation counts as 0
+        terms = there.forces(multipliers) + play
+        share = ratio(there.pushes(given), terms)[:, terms > 0].max(axis=1, initial=0)
+        multipliers = np.where((share > 0) & (share <= tol / 8), 0, given)
+        multipliers = there.fit(multipliers, unknown & there.active, exact.model.units)
+    if agrees:
+        return multipliers, _residuals(there, multipliers, 0 * sizes, exact.rounding + tol * play)
+    return multipliers, _residuals(at, multipliers, sizes, at.imbalance_error(multipliers))
+
+
+def _afar(
+    at: Expansion, found: Exact | NotFound, given: Array, unknown: Mask, tol: float
+) -> tuple[Array, Array, Mask]:
+    """Return the multipliers, the residuals and the active set of a point that is near none."""
+    sizes = np.abs(at.x)
     active = ~at.signed | (np.abs(at.c) <= at.c_rounding + tol * np.abs(at.normals) @ sizes)
-    multipliers, residuals = given, np.full(4, np.nan)
-    if at.defined:
-        multipliers = at.fit(given, unknown & (active | (at.c > 0)), at.units())
-        residuals = _residuals(at, multipliers, sizes, at.imbalance_error(multipliers))
-        if isinstance(found, NotFound) and found.reason == "contradiction" and not at.feasible:
-            residuals[1] = 1
-        residuals = _blamed(residuals, error, tol)
-    evidence = Evidence(at, found, multipliers, active, distance)
-    return Certificate.of(residuals, multipliers, tol, evidence)
+    if not at.defined:
+        return given, np.full(4, np.nan), active
+    multipliers = at.fit(given, unknown & (active | (at.c > 0)), at.units())
+    residuals = _residuals(at, multipliers, sizes, at.imbalance_error(multipliers))
+    if isinstance(found, NotFound) and found.reason == "contradiction" and not at.feasible:
+        residuals[1] = 1
+    return multipliers, residuals, active
 
 
 def _sizes(exact: Exact) -> Array:
@@ -130,24 +152,6 @@ def _sizes(exact: Exact) -> Array:
     return np.where(least < np.inf, np.maximum(least, own), own)
 
 
-def _value_error(at: Expansion, exact: Exact, sizes: Array) -> float:
-    """Return the largest relative difference of f, or of a constraint from holding."""
-    there, move = exact.at, at.x - exact.at.x
-    # For convex f the difference lies between ∇f·move at the two ends, and these do not cancel.
-    change = np.abs([at.gradient @ move, there.gradient @ move]).max()
-    change -= exact.value_rounding + (exact.rounding + at.errors[0]) @ np.abs(move)
-    broken = ratio(np.maximum(at.violations - at.c_rounding, 0), np.abs(there.normals) @ sizes)
-    return float(np.append(broken, ratio(np.maximum(change, 0), abs(there.values[0]))).max())
-
-
-def _without_noise(exact: Exact, sizes: Array, given: Array, tol: float) -> Array:
-    """Set to 0 each given multiplier that is too small to matter in any equation."""
-    terms = exact.at.forces(exact.multipliers) + tol * np.abs(exact.model.curvature.matrix) @ sizes
-    shares = ratio(np.abs(given[:, None] * exact.at.normals), terms)[:, terms > 0]
-    largest = shares.max(axis=1, initial=0)
-    return np.where((largest > 0) & (largest <= tol / 8), 0, given)
-
-
 def _residuals(at: Expansion, multipliers: Array, sizes: Array, doubt: Array) -> Array:
     """Return the four residuals, each beyond rounding and relative to the terms that make it."""
     if not np.isfinite(multipliers).all():
@@ -157,17 +161,9 @@ def _residuals(at: Expansion, multipliers: Array, sizes: Array, doubt: Array) ->
     beyond = np.sign(at.c) * np.maximum(np.abs(at.c) - at.c_rounding, 0)
     gaps = ratio(beyond, np.abs(at.c) + np.abs(at.normals) @ sizes)
     # A multiplier counts by its largest share of an equation, or in full if it enters none.
-    pushes = np.abs(multipliers[:, None] * at.normals)
+    pushes = at.pushes(multipliers)
     shares = np.where(at.normals.any(axis=1), ratio(pushes * (pushes > doubt), forces).max(1), 1)
     shares *= at.signed & (multipliers != 0)
     violated = np.where(at.signed, gaps, np.abs(gaps))
     each = imbalance, violated, shares * (multipliers < 0), shares * np.abs(gaps)
     return np.array([np.max(values, initial=0) + 0.0 for values in each])
-
-
-def _blamed(residuals: Array, error: float, tol: float) -> Array:
-    """A small residual is not a small error: if none shows the error, scale them until one does."""
-    if not residuals.max() <= tol:
-        return residuals
-    shares = residuals / residuals.max() if residuals.any() else np.eye(4)[0]
-    return shares * min(error, 1)

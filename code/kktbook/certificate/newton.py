@@ -7,7 +7,6 @@ from kktbook.certificate.doubts import doubt
 from kktbook.certificate.expansion import ROUNDING, Expansion, jitter
 from kktbook.certificate.outcomes import Exact, NotFound
 from kktbook.certificate.steps import Quadratic, Step
-from kktbook.derivatives import probe
 
 
 def exact_point(at: Expansion, steps: int = 60) -> Exact | NotFound:
@@ -71,19 +70,12 @@ def _hidden_descent(exact: Exact) -> Step | None:
     if not slopes @ lengths > 1e4 * noise:
         return None
     valley = exact.stretched(directions @ lengths)
-    height = exact.height(valley)
-
-    def heights(ts: Array) -> Array:
-        return np.array([probe(height, t, 1)[0] for t in ts])
-
+    rise = exact.rise(valley)
     ts = np.outer([1, -1], 0.25 ** np.arange(14)).ravel()
-    t = ts[np.argmin(np.fmin(heights(ts), np.inf))]
-    # Points all but equal to each end show how noisy the values are there.
-    here, there = (heights(end + 1e-12 * np.arange(5) ** 3) for end in (0, t))
-    noise += 4 * (np.ptp(here) + np.ptp(there)) + ROUNDING * at.forces(multipliers) @ abs(
-        t * valley
-    )
-    gain, half = here[0] - there[0], here[0] - probe(height, t / 2, 1)[0]
+    t = ts[np.argmin(np.fmin([rise(t) for t in ts], np.inf))]
+    noise += exact.scatter(valley, 0) + exact.scatter(valley, t)
+    noise += ROUNDING * at.forces(multipliers) @ np.abs(t * valley)
+    gain, half = -rise(t), -rise(t / 2)
     sloping = half > 0.4 * gain  # a fall through curvature alone gives a quarter at most
     return Step(t * valley, multipliers, True) if gain > noise and sloping else None
 

@@ -1,16 +1,19 @@
 """What Newton's method on the KKT equations ends with: an exact point, or a reason."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, Mask
 from kktbook.certificate.expansion import ROUNDING, Expansion
-from kktbook.certificate.hessians import Map
 from kktbook.certificate.steps import Quadratic
+from kktbook.derivatives import probe
 
-Failure = Literal["undefined", "contradiction", "endless", "lost", "noise", "irregular", "mismatch"]
+Failure = Literal[
+    "undefined", "contradiction", "endless", "lost", "noise", "plateau", "irregular", "mismatch"
+]
 
 
 @dataclass(frozen=True)
@@ -38,15 +41,30 @@ class Exact:
         bend = play @ np.abs(self.model.curvature.matrix) @ play
         return float(ROUNDING * abs(at.values[0]) + at.forces(self.multipliers) @ play + bend)
 
+    @property
+    def priced(self) -> Mask:
+        """The equalities, and the inequalities whose multiplier is more than rounding."""
+        return ~self.at.signed | (self.at.pushes(self.multipliers) > self.rounding).any(axis=1)
+
     def stretched(self, direction: Array) -> Array:
         """Return a direction in natural units as a move in the user's, about as long as x."""
-        units = self.model.units
-        return units * direction * (np.abs(self.at.x / units).max() or 1) / np.abs(direction).max()
+        length = np.abs(self.significant / self.model.units).max() or 1
+        return self.model.units * direction * length / np.abs(direction).max()
 
-    def height(self, move: Array) -> Map:
-        """Return L along a line, as a function of t."""
-        at, prices = self.at, np.split(self.multipliers, [self.at.signed.sum()])
-        return lambda t: np.array([at.problem.lagrangian(at.x + t * move, *prices)])
+    def rise(self, move: Array) -> Callable[[float], float]:
+        """Return the function L(x + t·move) − L(x) of t, which is NaN outside the domain."""
+        at, weights = self.at, np.append(1, self.multipliers)
+        used = np.flatnonzero(weights)
+
+        def rise(t: float) -> float:
+            x = np.where(move == 0, at.x, at.x + t * move)
+            return weights[used] @ (probe(at.problem.values, x, weights.size) - at.values)[used]
+
+        return rise
+
+    def scatter(self, move: Array, t: float) -> float:
+        """Measure the noise in L at x + t·move, from points that are all but equal to it."""
+        return 4 * np.ptp(list(map(self.rise(move), t + 1e-12 * np.arange(5) ** 3)))
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class Quadratic:
     """The problem with L made quadratic and the constraints linear, in natural units."""
 
     def __init__(self, at: Expansion, curvature: Curvature) -> None:
-        self.at, self.curvature, self.units = at, curvature, at.units(curvature.matrix)
+        self.at, self.curvature = at, curvature
+        self.units = at.units(np.abs(curvature.matrix) + np.abs(curvature.of_constraints))
         self.areas = np.outer(self.units, self.units)
         self.hessian, self.gradient = curvature.matrix * self.areas, at.gradient * self.units
         norms = np.linalg.norm(at.normals * self.units, axis=1)

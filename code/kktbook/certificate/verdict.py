@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, repeat
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +28,10 @@ SHAPES = {
 REFUSALS = {
     "undefined": "Not certified: a function is not finite here, or has no gradient "
     "(a kink, an infinite slope or noisy values).",
-    "noise": "Not certified: the objective's values are too noisy to differentiate. "
+    "noise": "Not certified: a function's values are too noisy to differentiate. "
     "Give its gradient, or compute it in double precision without a large constant.",
+    "plateau": "Not certified: the functions are level to rounding here, but seem to have a slope. "
+    "The minimum may be elsewhere, or never attained.",
     "mismatch": "Not certified: the gradients do not agree with the functions' values. One that "
     "was given is wrong, or a function is not differentiable here.",
     "irregular": "Not certified: fails stationarity. The gradients of the active constraints are "
@@ -42,7 +44,6 @@ class Evidence(NamedTuple):
 
     at: Expansion
     found: Exact | NotFound
-    multipliers: Array  # those that were judged, with 0 for any that is only noise
     active: Mask
     distance: float  # the largest difference in a variable, relative to that variable's size
     agrees: bool = False  # whether x itself passed, whatever its multipliers did
@@ -85,25 +86,6 @@ class Certificate:
     convex: bool
     negligible: tuple[bool, ...]
     evidence: Evidence = field(repr=False)
-
-    @classmethod
-    def of(cls, residuals: Array, multipliers: Array, tol: float, evidence: Evidence) -> Self:
-        at, found = evidence.at, evidence.found
-        noise = at.imbalance_error(evidence.multipliers)
-        noise = found.rounding if isinstance(found, Exact) and evidence.distance <= NEAR else noise
-        pushes = np.abs(evidence.multipliers[:, None] * at.normals)
-        small = (pushes <= noise).all(axis=1) & (at.normals.any(axis=1) | (multipliers == 0))
-        stationarity, primal, dual, slackness = residuals.tolist()
-        return cls(
-            *(stationarity, primal, dual, slackness),
-            active=tuple(np.flatnonzero(evidence.active & at.signed).tolist()),
-            mu=multipliers[at.signed],
-            nu=multipliers[~at.signed],
-            tol=tol,
-            convex=at.problem.convex,
-            negligible=tuple(small.tolist()),
-            evidence=evidence,
-        )
 
     @property
     def residuals(self) -> dict[str, float]:
@@ -157,7 +139,7 @@ class Certificate:
         return tuple(self._prices())
 
     def _prices(self) -> Iterator[Price]:
-        at, found, _, active, *_ = self.evidence
+        at, found, active, *_ = self.evidence
         held = active if self.evidence.agrees else np.abs(at.c) <= at.c_rounding
         slacks, names = np.where(held, 0, -at.c), at.problem.names(at.x)
         order = np.argsort(~(active | (slacks < 0)), kind="stable")
@@ -183,16 +165,12 @@ class Certificate:
             kind = "" if self.local_minimum is not False else ", which is not a minimum"
             return f"Not certified, but near a KKT point{kind}."
         at, found = evidence.at, evidence.found
-        reason = found.reason if isinstance(found, NotFound) else None
         if not at.defined or not np.isfinite(at.slopes[1:][evidence.active]).all():
             return REFUSALS["undefined"]
-        if isinstance(found, NotFound) and reason in REFUSALS and self._is_beside(found.at.x):
-            return REFUSALS[reason]
+        stayed = (np.abs(at.x - found.at.x) <= NEAR * np.maximum(1, np.abs(at.x))).all()
+        if isinstance(found, NotFound) and found.reason in REFUSALS and stayed:
+            return REFUSALS[found.reason]
         return f"Not a KKT point: {fails}"
-
-    def _is_beside(self, other: Array) -> bool:
-        x = self.evidence.at.x
-        return bool((np.abs(x - other) <= NEAR * np.maximum(1, np.abs(x))).all())
 
     def __bool__(self) -> bool:
         return self.ok

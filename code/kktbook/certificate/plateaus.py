@@ -1,0 +1,97 @@
+"""Tell a function that is flat from one that only rounding has made level.
+
+Both max(0, 1 − x)² at 3 and 1 + e⁻ˣ at 50 are level as computed, but they leave that level
+differently. The first rises as a power of the distance from an edge. The second has no edge.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kktbook.arrays import Array
+from kktbook.certificate.expansion import ROUNDING
+from kktbook.certificate.outcomes import Exact
+from kktbook.derivatives import generic
+
+LADDER = 4.0 ** np.arange(-15, 21)  # the distances tried, from 10⁻⁹ to 10¹² lengths of x
+
+
+def is_plateau(exact: Exact) -> bool:
+    """Whether rounding hides a slope in a direction whose curvature is not known to 3 digits."""
+    values, errors, directions = exact.model.bends(exact.model.face(exact.priced).along)
+    flat = directions[:, np.abs(values) <= 1e3 * errors]
+    if not flat.size:
+        return False
+    # If a mixture of these directions is level for ever, as in a singular problem, so is each.
+    mixture = exact.stretched(flat @ generic(np.zeros(flat.shape[1])))
+    if _edge(exact, mixture) == _edge(exact, -mixture) == np.inf:
+        return _saturates(exact, mixture)
+    return not all(_is_sound(exact, exact.stretched(direction)) for direction in flat.T)
+
+
+def _is_sound(exact: Exact, move: Array) -> bool:
+    """Whether L leaves its level along a line as it would from a true stationary point."""
+    edges = _edge(exact, move), _edge(exact, -move)
+    if max(edges) < 1e-6:  # the values fix x to six digits
+        return True
+    if min(edges) == np.inf:
+        return not _saturates(exact, move)
+    reaches, inside = [], True
+    for rise, edge in zip((exact.rise(move), exact.rise(-move)), edges, strict=True):
+        if edge == np.inf or np.isnan(least := abs(rise(edge))):  # level as far as it is defined
+            reaches.append(edge)
+            continue
+        first, second, third = (_crossing(rise, k * least) for k in (4, 100, 2500))
+        # For the power p of a distance this factor is 25^(−1/p), under 3/4 up to p = 11. For an
+        # exponential it is 1, for a Gaussian nearly 1, and for 1/x more.
+        if not 0 < (factor := (second - first) / (third - second)) < 0.75:
+            return False
+        # The power starts where a geometric series puts it. If that is well ahead of x, L must be
+        # level up to there, or an error in the direction could be hiding a tail.
+        if first - (second - first) * factor / (1 - factor) < first / 10:
+            inside = False
+        elif least > 1e6 * (exact.value_rounding or least):
+            return False
+        reaches.append(third)
+    # 1 + x⁸ is level up to 0.01. Only a given gradient, or symmetry, can place x in the middle.
+    given = not exact.at.estimation_error(exact.multipliers) @ np.abs(move)
+    return inside or given or abs(reaches[0] - reaches[1]) < 2e-6
+
+
+def _edge(exact: Exact, move: Array) -> float:
+    """Return the least t at which L(x + t·move) differs from L(x) by more than errors explain."""
+    curvature, length = exact.model.curvature, np.abs(move)
+    # The direction is wrong by 1e-3 at most, as the other curvatures are known to three digits.
+    bend = length @ (1e-3 * curvature.error + ROUNDING * np.abs(curvature.matrix)) @ length
+    noise = exact.value_rounding + exact.scatter(move, 0)
+    return _crossing(exact.rise(move), noise, float(exact.rounding @ length), float(bend))
+
+
+def _crossing(
+    rise: Callable[[float], float], level: float, slope: float = 0, bend: float = 0
+) -> float:
+    """Return the least t at which |rise| passes level + slope·t + bend·t², by bisection."""
+
+    def is_past(t: float) -> bool:
+        return not abs(rise(t)) <= level + slope * t + bend * t**2
+
+    low, high = 0.0, next(filter(is_past, LADDER), np.float64(np.inf))
+    for _ in range(50 if high < np.inf else 0):
+        middle = (low + high) / 2
+        low, high = (low, middle) if is_past(middle) else (middle, high)
+    return high
+
+
+def _saturates(exact: Exact, move: Array) -> bool:
+    """Whether L, though level wherever it was tried, depends on the variables that move.
+
+    A distant Gaussian well does. It underflows; and it is level at inf but not at NaN, whereas
+    an absent variable is level at both, and 0·x at neither.
+    """
+    far = exact.rise(np.where(move == 0, 0, np.inf))
+    if np.isfinite(far(1)) and np.isnan(far(np.nan)):
+        return True
+    flags = []
+    with np.errstate(under="call", call=lambda *_: flags.append(True)):
+        exact.rise(move)(1e3)
+    return bool(flags)
