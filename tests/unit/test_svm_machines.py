@@ -215,3 +215,14 @@ def test_progress_is_shown_and_can_be_cut_short(kernel, capsys):
     assert caught[0].filename == __file__
     assert short.gap_ == pytest.approx(gaps[1], rel=0.06)
     assert audit(short, rows, y).gap == pytest.approx(short.gap_, rel=0.01)
+
+
+def test_a_hard_margin_that_cannot_be_met_ranks_last_in_a_search():
+    rows, y = make_blobs(60, centers=2, cluster_std=6, random_state=0)
+    search = SVMCV(Cs=[np.inf, 0.1, 1], kernel="linear").fit(rows, y)
+    finite = SVMCV(Cs=[0.1, 1], kernel="linear").fit(rows, y)
+    means = search.cv_results_["mean_test_score"]
+    assert_array_equal(means, [np.nan, *finite.cv_results_["mean_test_score"]])
+    assert search.best_params_ == finite.best_params_
+    with pytest.raises(ValueError, match="C must be finite"):
+        SVMCV(Cs=[np.inf], kernel="linear").fit(rows, y)

@@ -11,10 +11,11 @@ from kktbook.svm.smo import Dual, smo
 
 def snapped(coef: Array, lower: Array, upper: Array) -> Array:
     """Return ``coef`` with every entry that is outside its box, or nearly, put on the bound."""
-    size = np.abs(coef)
-    near = 1e-12 * size[(lower < coef) & (coef < upper)].max(initial=0) + EPS * size.sum()
-    below, above = coef - lower, upper - coef
-    return np.where(np.minimum(below, above) > near, coef, np.where(below < above, lower, upper))
+    size, below, above = np.abs(coef), coef - lower, upper - coef
+    room = np.minimum(below, above)
+    largest_free = (size * (room > 0)).max(axis=-1, keepdims=True)
+    near = 1e-12 * largest_free + EPS * size.sum(axis=-1, keepdims=True)
+    return np.where(room > near, coef, np.where(below < above, lower, upper))
 
 
 def balanced(coef: Array, lower: Array, upper: Array, total: float, order: Rows) -> Array:

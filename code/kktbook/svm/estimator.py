@@ -1,6 +1,7 @@
 """`SVM`, a scikit-learn classifier whose every fit comes with its duality gap."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from kktbook.svm.kernels import Gram, Matrix, Rows
 from kktbook.svm.machine import Machine, checked
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVM(ClassifierMixin, Machine):
     """A support vector classifier, solved until the duality gap certifies it.
 
@@ -71,28 +73,9 @@ class SVM(ClassifierMixin, Machine):
     [0.0, 0.5, 0.5, 0.0]
     """
 
-    decision_function_shape = "ovr"  # for a model pickled by version 1.0
-    _frames = 5  # `_path` stands between a warning and the caller of ``fit``
-
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str | Callable[..., Matrix] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-6,
-        class_weight: dict[Any, float] | str | None = None,
-        decision_function_shape: str = "ovr",
-        max_iter: int = -1,
-        verbose: bool = False,
-        assume_psd: bool = False,
-    ) -> None:
-        self.C, self.class_weight = C, class_weight
-        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
-        self.tol, self.max_iter, self.verbose, self.assume_psd = tol, max_iter, verbose, assume_psd
-        self.decision_function_shape = decision_function_shape
+    C: float = 1.0
+    class_weight: dict[Any, float] | str | None = None
+    decision_function_shape: str = "ovr"
 
     def fit(self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit the rows of ``X`` to the labels in ``y``, and return the estimator."""
@@ -108,12 +91,12 @@ class SVM(ClassifierMixin, Machine):
         labels, weights = self._read_labels(np.asarray(y), sample_weight)
         count = len(self.classes_)
         places = [one_against_one(labels, count, row_bounds(C, weights, None)) for C in Cs]
-        results = self._solve(X, list(zip(*places, strict=True)))
+        results = self._solve(X, places)
         for self.C, pairs, answers in zip(Cs, places, results, strict=True):
-            coef = np.zeros((count - 1, len(labels)))
-            for duel, pair, answer in zip(duels(count), pairs, answers, strict=True):
-                other = sum(duel) - (own := labels[pair.rows])
-                coef[other - (other > own), pair.rows] = answer.coef
+            rows = np.concatenate([pair.rows for pair in pairs])
+            both = np.repeat(np.sum(duels(count), axis=1), [len(pair.rows) for pair in pairs])
+            other, coef = both - labels[rows], np.zeros((count - 1, len(labels)))
+            coef[other - (other > labels[rows]), rows] = np.concatenate([a.coef for a in answers])
             support = np.flatnonzero(coef.any(axis=0))
             self._keep(X, support[labels[support].argsort(kind="stable")], coef, answers)
             self.n_support_ = np.bincount(labels[support], minlength=count).astype(np.int32)
@@ -127,7 +110,7 @@ class SVM(ClassifierMixin, Machine):
         fraction that grows with their confidence. ``decision_function_shape="ovo"`` gives w·x + b
         for each pair instead.
         """
-        decisions = self._decisions(X)
+        decisions = self._decisions(self._new_rows(X))
         if len(self.classes_) == 2:
             return decisions[:, 0]
         if self.decision_function_shape == "ovo":
@@ -140,6 +123,9 @@ class SVM(ClassifierMixin, Machine):
 
         So does a row on the boundary between the only two classes.
         """
+        return self._winners(self._new_rows(X))
+
+    def _winners(self, X: Matrix) -> NDArray[Any]:
         votes, _ = self._votes(self._decisions(X))
         return self.classes_[votes.argmax(axis=1)]
 

@@ -110,6 +110,7 @@ class Gram:
     ``rows`` and ``columns`` are arrays of numbers, and None stands for all of them.
     """
 
+    @np.errstate(all="ignore")
     def __init__(self, kernel: Kernel, A: Matrix, B: Matrix | None = None) -> None:
         self.kernel, self.named = kernel, kernel.on_features and not callable(kernel.kind)
         self.map: Callable[..., Iterable[Any]] = map  # or one that shares its tasks among threads
@@ -204,7 +205,7 @@ class Gram:
         of_an_entry = of_a_sum * self.named * (self.kernel.kind != "poly" or self.kernel.degree)
         if self.kernel.kind == "rbf":
             of_an_entry = of_a_sum * np.minimum(self.reach[rows], FAR)
-        return EPS * lengths * (np.abs(coef) @ (lengths * (2 + of_an_entry)))
+        return EPS * lengths * np.vecdot(np.abs(coef), lengths * (2 + of_an_entry))[..., None]
 
     def _each(self, task: Callable[[slice], Any], shape: tuple[int, ...]) -> None:
         """Do ``task`` for each strip of the rows of a block of this shape."""

@@ -1,8 +1,10 @@
 """What the estimators share: their parameters, the kernel, the solver and the report of the gap."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,7 +20,7 @@ from kktbook.svm.answer import Answer
 from kktbook.svm.definiteness import MOST_ROWS, TOO_LARGE, flaw
 from kktbook.svm.kernels import Gram, Kernel, Matrix, Rows
 from kktbook.svm.programme import Programme
-from kktbook.svm.solver import sharing_threads, solve
+from kktbook.svm.solver import solve
 
 EXACT = 1000  # data with no more rows are solved to rounding error
 LEAST_GAP = 1e-14  # a smaller relative gap cannot be told from rounding error
@@ -50,18 +52,27 @@ RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 
 
-class Machine(BaseEstimator):
-    """An estimator that solves one `Programme`, or one for each pair of classes."""
+class InseparableError(ValueError):
+    """A hard margin was asked for, and cannot be met."""
 
-    kernel: str | Callable[..., Matrix]
-    degree: int
-    gamma: float | str
-    coef0: float
-    tol: float
-    # A model pickled by version 1.0 has none of these.
-    max_iter, verbose, assume_psd = -1, False, False
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Machine(BaseEstimator):
+    """An estimator that solves one `Programme`, or one for each pair of classes.
+
+    A model pickled by an earlier version finds the parameters that it lacks among the defaults.
+    """
+
+    kernel: str | Callable[..., Matrix] = "rbf"
+    degree: int = 3
+    gamma: float | str = "scale"
+    coef0: float = 0.0
+    tol: float = 1e-6
+    max_iter: int = -1
+    verbose: bool = False
+    assume_psd: bool = False
+
     _tie = 0.0  # a smaller decision is zero but for rounding
-    _frames = 4  # from a warning to the caller of ``fit``
 
     @property
     def coef_(self) -> Array:
@@ -85,48 +96,58 @@ class Machine(BaseEstimator):
             if hasattr(self, name) and not obeyed(value := getattr(self, name)):
                 raise ValueError(f"{name} must be {rule}, not {value!r}.")
 
-    def _solve(self, X: Matrix, paths: Sequence[Sequence[Programme]]) -> list[Sequence[Answer]]:
-        """Solve each path of programmes. Return, for each place on the paths, their answers."""
+    def _solve(
+        self, X: Matrix, places: Sequence[Sequence[Programme]]
+    ) -> Iterator[Sequence[Answer]]:
+        """Yield the answers to each list of programmes. The lists differ only in C."""
         kernel = Kernel(self.kernel, self._gamma_for(X), self.degree, self.coef0)
         if not kernel.on_features and X.shape[0] != X.shape[1]:
             raise ValueError(f"A precomputed kernel matrix must be square, not {X.shape}.")
-        exact = X.shape[0] <= EXACT and len(paths[0]) == 1
-        with np.errstate(all="ignore"), sharing_threads(gram := Gram(kernel, X)):
-            options = self.tol, exact, self.max_iter, self.verbose
-            results = [list(solve(gram, path, *options)) for path in paths]
+        exact = X.shape[0] <= EXACT and len(places) == 1
+        gram, paths = Gram(kernel, X), list(zip(*places, strict=True))
+        results = solve(gram, paths, self.tol, exact, self.max_iter, self.verbose)
         self.kernel_, self.shape_fit_ = kernel, X.shape
-        self.n_iter_ = np.array([sum(rounds for _, rounds in path) for path in results])
-        answers = [[answer for answer, _ in path] for path in results]
-        largest = max(np.abs(answer.coef).sum() for path in answers for answer in path)
-        self._tie = 1e-12 * min(1.0, largest * gram.lengths.max() ** 2)
-        programmes = [programme for path in paths for programme in path]
-        least = self._judge(gram, programmes, [answer for path in answers for answer in path])
-        return [
-            [answer._replace(gap=max(answer.gap, least)) for answer in place]
-            for place in zip(*answers, strict=True)
-        ]
+        least, fault = LEAST_GAP, None
+        if not (kernel.definite or self.assume_psd):
+            found = [answer for path in results for answer, _ in path]
+            least, fault = self._test_kernel(gram, list(chain(*paths)), found)
+        for programmes, place in zip(places, zip(*results, strict=True), strict=True):
+            answers, rounds = zip(*place, strict=True)
+            self.n_iter_ = np.array(rounds)
+            self._judge(answers, np.isinf(programmes[0].bounds[0]), least, fault)
+            largest = max(np.abs(answer.coef).sum() for answer in answers)
+            self._tie = 1e-12 * min(1.0, largest * gram.lengths.max() ** 2)
+            yield answers
 
-    def _judge(self, gram: Gram, programmes: list[Programme], answers: list[Answer]) -> float:
-        """Object to answers that are not certified. Return the least gap that can be claimed."""
-        least, fault, hard = LEAST_GAP, None, [np.isinf(each.bounds[0]) for each in programmes]
-        if not (gram.kernel.definite or self.assume_psd):
-            least, fault = self._test_kernel(gram, programmes, answers)
-        if fault and any(hard):
+    def _judge(
+        self, answers: Sequence[Answer], hard: bool, least: float, fault: str | None
+    ) -> None:
+        """Set ``gap_``, no lower than ``least``, and object if it certifies nothing."""
+        if fault and hard:
             raise ValueError(f"C=inf needs a positive semidefinite kernel. {fault}")
-        if not all(np.isfinite(answer.b) for answer in answers):
+        if not np.isfinite([answer.b for answer in answers]).all():
             raise ValueError("The kernel's values are not all finite. Standardise the features.")
+        gap = np.max([answer.gap for answer in answers])
         stopped = 0 < self.max_iter <= self.n_iter_.max()
-        if not stopped and any(h and not a.gap < 0.5 for h, a in zip(hard, answers, strict=True)):
-            raise ValueError(
+        if hard and not (stopped or gap < 0.5):
+            raise InseparableError(
                 "C=inf asks for a hard margin, but the classes are not separable with this kernel "
                 "(or only by a margin lost in rounding error). Use a finite C."
             )
-        gap = max(least, *(answer.gap for answer in answers))
-        if not gap <= self.tol:
+        self.gap_ = float(max(gap, least))
+        if not self.gap_ <= self.tol:
             cure = f"Raise max_iter={self.max_iter}." if stopped else self._cure()
-            reached = f"The relative duality gap reached is {gap:.1e}, above tol={self.tol:g}."
-            warnings.warn(fault or f"{reached} {cure}", ConvergenceWarning, stacklevel=self._frames)
-        return least
+            fact = f"The relative duality gap reached is {self.gap_:.1e}, above tol={self.tol:g}."
+            warnings.warn(fault or f"{fact} {cure}", ConvergenceWarning, stacklevel=5)
+
+    def _fit_one(self, X: Matrix, programme: Programme) -> Array:
+        """Solve a model's only programme, and return the signed multiplier of each row."""
+        [answers] = self._solve(X, [[programme]])
+        coef = np.zeros(X.shape[0])
+        np.add.at(coef, programme.rows, answers[0].coef)
+        self._keep(X, np.flatnonzero(coef), coef[None], answers)
+        self.n_iter_ = self.n_iter_[0]
+        return coef
 
     def _cure(self) -> str:
         return "Standardise the features, lower C or raise tol."
@@ -156,13 +177,14 @@ class Machine(BaseEstimator):
         self.support_vectors_ = X[support] if self.kernel_.on_features else np.empty((0, 0))
         self.n_support_ = np.array([len(support)], dtype=np.int32)
         self.intercept_ = np.array([answer.b for answer in answers])
-        self.gap_ = float(max(answer.gap for answer in answers))
         self._w = None if answers[0].w is None else np.array([answer.w for answer in answers])
 
-    def _decisions(self, X: Matrix) -> Array:
-        """Return w·x + b, with a row for each row of ``X`` and a column for each intercept."""
+    def _new_rows(self, X: Matrix) -> Matrix:
         check_is_fitted(self)
-        X = checked(self, X, reset=False)
+        return checked(self, X, reset=False)
+
+    def _decisions(self, X: Matrix) -> Array:
+        """Return w·x + b, with a row for each of the `_new_rows` and a column for each b."""
         if self._w is not None:
             return X @ self.coef_.T + self.intercept_
         support = self.support_vectors_ if self.kernel_.on_features else self.support_

@@ -1,6 +1,6 @@
 """`OneClassSVM`, a detector of outliers whose every fit comes with its duality gap."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from kktbook.svm.kernels import Matrix
 from kktbook.svm.machine import Machine, checked
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class OneClassSVM(OutlierMixin, Machine):
     """The one-class machine: minimise ½‖w‖² − νnρ + Σ max(0, ρ − w·xᵢ), as scikit-learn does.
 
@@ -33,37 +34,20 @@ class OneClassSVM(OutlierMixin, Machine):
         As in :class:`SVM`.
     """
 
-    def __init__(
-        self,
-        *,
-        nu: float = 0.5,
-        kernel: str | Callable[..., Matrix] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-6,
-        max_iter: int = -1,
-        verbose: bool = False,
-        assume_psd: bool = False,
-    ) -> None:
-        self.nu = nu
-        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
-        self.tol, self.max_iter, self.verbose, self.assume_psd = tol, max_iter, verbose, assume_psd
+    nu: float = 0.5
 
     def fit(self, X: Matrix, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
         """Fit a boundary round the rows of ``X``, and return the estimator."""
         self._check_parameters()
         X = checked(self, X)
-        programme = one_class(row_bounds(1, np.ones(X.shape[0]), sample_weight), self.nu)
-        [answers] = self._solve(X, [[programme]])
-        alpha = np.bincount(programme.rows, answers[0].coef, X.shape[0])
-        self._keep(X, np.flatnonzero(alpha), alpha[None], answers)
-        self.alpha_, self.offset_, self.n_iter_ = alpha, -self.intercept_, self.n_iter_[0]
+        weights = row_bounds(1, np.ones(X.shape[0]), sample_weight)
+        self.alpha_ = self._fit_one(X, one_class(weights, self.nu))
+        self.offset_ = -self.intercept_
         return self
 
     def decision_function(self, X: Matrix) -> Array:
         """Return w·x − ρ for each row of ``X``. It is negative for an outlier."""
-        return self._decisions(X)[:, 0]
+        return self._decisions(self._new_rows(X))[:, 0]
 
     def score_samples(self, X: Matrix) -> Array:
         """Return w·x for each row of ``X``."""

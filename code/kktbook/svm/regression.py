@@ -1,6 +1,6 @@
 """`SVR`, support vector regression whose every fit comes with its duality gap."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from kktbook.svm.kernels import Matrix
 from kktbook.svm.machine import Machine, checked
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVR(RegressorMixin, Machine):
     """Support vector regression: minimise ½‖w‖² + Σ Cᵢ max(0, abs(yᵢ − w·xᵢ − b) − ε).
 
@@ -35,23 +36,8 @@ class SVR(RegressorMixin, Machine):
         As in :class:`SVM`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        kernel: str | Callable[..., Matrix] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-6,
-        max_iter: int = -1,
-        verbose: bool = False,
-        assume_psd: bool = False,
-    ) -> None:
-        self.C, self.epsilon = C, epsilon
-        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
-        self.tol, self.max_iter, self.verbose, self.assume_psd = tol, max_iter, verbose, assume_psd
+    C: float = 1.0
+    epsilon: float = 0.1
 
     def fit(self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit the rows of ``X`` to the numbers in ``y``, and return the estimator."""
@@ -61,16 +47,13 @@ class SVR(RegressorMixin, Machine):
         X, y = checked(self, X, y)
         bounds = row_bounds(self.C, np.ones(X.shape[0]), sample_weight)
         targets = check_array(y, dtype=float, ensure_2d=False, input_name="y")
-        programme = regression(targets, bounds, self.epsilon)
-        [answers] = self._solve(X, [[programme]])
-        coef = np.bincount(programme.rows, answers[0].coef, X.shape[0])
-        self._keep(X, np.flatnonzero(coef), coef[None], answers)
-        self.alpha_, self.n_iter_ = np.maximum([coef, -coef], 0) + 0.0, self.n_iter_[0]
+        coef = self._fit_one(X, regression(targets, bounds, self.epsilon))
+        self.alpha_ = np.maximum([coef, -coef], 0) + 0.0
         return self
 
     def predict(self, X: Matrix) -> Array:
         """Return w·x + b for each row of ``X``."""
-        return self._decisions(X)[:, 0]
+        return self._decisions(self._new_rows(X))[:, 0]
 
     def _cure(self) -> str:
         return "Standardise the features, subtract the mean from y, lower C or raise tol."

@@ -1,6 +1,8 @@
 """`SVMCV`, a cross-validated search over C and γ that shares the work between its fits."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,9 +19,10 @@ from kktbook.arrays import Array
 from kktbook.svm.estimator import SVM
 from kktbook.svm.formulations import row_bounds
 from kktbook.svm.kernels import Matrix, Rows
-from kktbook.svm.machine import checked
+from kktbook.svm.machine import InseparableError, checked
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVMCV(ClassifierMixin, BaseEstimator):
     """An :class:`SVM` whose C and γ are chosen by cross-validation.
 
@@ -29,7 +32,8 @@ class SVMCV(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     Cs, gammas : sequences
-        The values of ``C`` and ``gamma`` to try, in every combination.
+        The values of ``C`` and ``gamma`` to try, in every combination. ``C=inf`` scores NaN on
+        a fold that no hard margin separates, and then ranks last.
     cv, scoring, n_jobs
         As in ``GridSearchCV``: by default five stratified folds, accuracy, and one process.
     kernel, degree, coef0, tol, class_weight, assume_psd
@@ -43,24 +47,17 @@ class SVMCV(ClassifierMixin, BaseEstimator):
         Those of ``best_estimator_``, which is fitted to all the rows and makes the predictions.
     """
 
-    def __init__(
-        self,
-        *,
-        Cs: Sequence[float] = (0.1, 1, 10, 100, 1000),
-        gammas: Sequence[float | str] = ("scale",),
-        cv: Any = None,
-        scoring: str | Callable[..., float] | None = None,
-        n_jobs: int | None = None,
-        kernel: str | Callable[..., Matrix] = "rbf",
-        degree: int = 3,
-        coef0: float = 0.0,
-        tol: float = 1e-6,
-        class_weight: dict[Any, float] | str | None = None,
-        assume_psd: bool = False,
-    ) -> None:
-        self.Cs, self.gammas, self.cv, self.scoring, self.n_jobs = Cs, gammas, cv, scoring, n_jobs
-        self.kernel, self.degree, self.coef0 = kernel, degree, coef0
-        self.tol, self.class_weight, self.assume_psd = tol, class_weight, assume_psd
+    Cs: Sequence[float] = (0.1, 1, 10, 100, 1000)
+    gammas: Sequence[float | str] = ("scale",)
+    cv: Any = None
+    scoring: str | Callable[..., float] | None = None
+    n_jobs: int | None = None
+    kernel: str | Callable[..., Matrix] = "rbf"
+    degree: int = 3
+    coef0: float = 0.0
+    tol: float = 1e-6
+    class_weight: dict[Any, float] | str | None = None
+    assume_psd: bool = False
 
     def fit(
         self,
@@ -91,7 +88,9 @@ class SVMCV(ClassifierMixin, BaseEstimator):
         table = np.reshape(results, (len(self.gammas), len(folds), len(self.Cs), 2))
         scores, gaps = table.transpose(3, 1, 2, 0).reshape(2, len(folds), len(params))
         if np.isnan(means := scores.mean(axis=0)).all():
-            raise ValueError("Every score is NaN. Check that each fold holds every class.")
+            raise ValueError(
+                "Every score is NaN. Each fold needs every class, or C must be finite."
+            )
         ranks = rankdata(-np.nan_to_num(means, nan=-np.inf), method="min").astype(np.int32)
         self.cv_results_ = {
             "params": params,
@@ -149,10 +148,13 @@ class SVMCV(ClassifierMixin, BaseEstimator):
         scorer = _accuracy if self.scoring is None else check_scoring(machine, self.scoring)
         Cs = [self.Cs[k] for k in order]
         models = machine._path(Cs, seen, y[train], None if weights is None else weights[train])
-        found = [(scorer(model, unseen, y[test], **given), model.gap_) for model in models]
-        return np.array(found)[order.argsort()]
+        found = np.full((len(Cs), 2), np.nan)
+        with suppress(InseparableError):  # C = ∞ comes last
+            for k, model in zip(order, models, strict=True):
+                found[k] = scorer(model, unseen, y[test], **given), model.gap_
+        return found
 
 
 def _accuracy(model: SVM, X: Matrix, y: NDArray[Any], sample_weight: Array | None = None) -> float:
-    """Return ``model.score``, whose checks of the labels would take as long as a small fit."""
-    return float(np.average(model.predict(X) == y, weights=sample_weight))
+    """Return ``model.score``, whose checks of the data would take as long as a small fit."""
+    return float(np.average(model._winners(X) == y, weights=sample_weight))
