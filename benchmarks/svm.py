@@ -9,7 +9,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from statistics import geometric_mean
 from typing import Any
 
@@ -199,6 +199,7 @@ LINEAR = ["yeast", "bananas", "waveform", "ringnorm, 5,000", "chessboard"]
 RBF = ["yeast", "bananas", "MNIST, under five", "waveform", "ringnorm", "chessboard"]
 NOISY = ["bananas", "noisy waveform", "noisy ringnorm", "noisy chessboard"]
 SEARCH = ["waveform, 500", "bananas, 1,000", "phishing", "noisy ringnorm"]
+SMALL = list(product(["sixty clusters", "MNIST, every tenth"], ["rbf", "linear"]))
 TEXT = ["river or mlxtend", "SciPy or scikit-learn", "the same, word pairs"]
 REGRESSION = [
     ("yeast, first feature", 1),
@@ -212,6 +213,10 @@ PARTS: dict[str, tuple[str, Iterator[Row]]] = {
     "rbf": ("RBF kernel, C = 1", map(fit, RBF)),
     "noisy": ("RBF kernel, large C", (fit(name, C) for name in NOISY for C in (100, 10_000))),
     "classes": ("Many classes", map(fit, ["image segments", "MNIST", "shells", "clusters"])),
+    "small": (
+        "Many small classes",
+        (fit(name, kernel=kernel) | {"data": f"{name}, {kernel}"} for name, kernel in SMALL),
+    ),
     "search": ("A search over C and γ", map(search, SEARCH)),
     "text": ("Sparse text, linear kernel", map(text, TEXT)),
     "regression": ("Regression", (fit(name, C, SVR) for name, C in REGRESSION)),
