@@ -76,7 +76,7 @@ def assert_cured(model, X, y):
         (svm.SVC(kernel="linear", max_iter=1000), sparse.csr_array(X * [1e4, 1]), "MaxAbs"),
         (svm.SVC(kernel="linear", C=1e7, max_iter=1000), X, "Use kktbook.SVM"),
         (svm.SVC(kernel="poly", max_iter=1000), X + 300, "kktbook.SVM with centred"),
-        (kktbook.SVR(kernel="linear", C=100), np.c_[X, y] + 1e12, "Fit again with centred"),
+        (kktbook.SVR(kernel="linear", C=100), np.c_[X, y] + 1e14, "Fit again with centred"),
         (kktbook.SVM(kernel="poly"), X + 300, "Fit again with centred"),
         (svm.SVC(kernel="precomputed", max_iter=10_000), X @ X.T + 1e7, "Use kktbook.SVM"),
     ],
@@ -91,10 +91,11 @@ def test_targets_far_from_zero(model):
     assert "centred targets" in assert_cured(model.fit(X, times), X, times)
 
 
-@pytest.mark.parametrize("model", [svm.SVC(max_iter=1000), kktbook.SVM()])
-def test_a_linear_kernel_on_dates_in_nanoseconds(model):
+def test_a_linear_kernel_on_dates_in_nanoseconds():
     dated = np.c_[X, 1.6e18 + 8.64e13 * (37 * np.arange(len(y)) % 400)]
-    assert "standardised" in assert_cured(model.set_params(kernel="linear").fit(dated, y), dated, y)
+    finding = assert_cured(svm.SVC(kernel="linear", max_iter=1000).fit(dated, y), dated, y)
+    assert "standardised" in finding
+    assert finding.endswith("or use kktbook.SVM.")
 
 
 def spoilt(seed):

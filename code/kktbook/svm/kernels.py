@@ -85,6 +85,15 @@ class Kernel:
         """Load a pickle, in which version 1.0 calls the kind ``function``."""
         vars(self).update({"kind" if key == "function" else key: state[key] for key in state})
 
+    @classmethod
+    def of(cls, model: Any, X: Matrix) -> "Kernel":
+        """Return the kernel with which ``model`` fits the rows ``X``, by scikit-learn's rule."""
+        gamma = 1.0 if isinstance(model.gamma, str) else model.gamma
+        if isinstance(model.gamma, str) and model.kernel in ("poly", "rbf", "sigmoid"):
+            variance = _variance(_as_float(X)) if model.gamma == "scale" else 1
+            gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0
+        return cls(model.kernel, gamma, model.degree, model.coef0)
+
     def __call__(self, A: Matrix, B: Matrix) -> Array:
         """Return the float64 matrix of k(a, b), for each row a of ``A`` and b of ``B``."""
         return Gram(self, A, B).block()
@@ -277,6 +286,15 @@ def _as_float(A: Matrix) -> Matrix:
     if not (A := sparse.csr_array(A, dtype=float)).has_canonical_format:
         (A := A.tocsc()).sum_duplicates()  # changing the format is the quickest way to sort
     return A.tocsr()
+
+
+def _variance(X: Matrix) -> float:
+    """Return the variance of all the entries, zeros included, without cancellation."""
+    if not sparse.issparse(X):
+        return X.var()
+    size = X.shape[0] * X.shape[1]
+    mean = X.data.sum() / size
+    return (np.square(X.data - mean).sum() + (size - X.nnz) * mean**2) / size
 
 
 def _widened(A: Matrix, *columns: Array | float) -> Matrix:

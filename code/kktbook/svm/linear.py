@@ -1,29 +1,26 @@
-"""The linear kernel, for which w is an unknown of its own.
+"""The linear kernel, for which w is an unknown of its own."""
 
-When the multipliers are large, the sum Σaᵢxᵢ cancels and has fewer correct digits than the problem
-determines. So each method returns its own w, and the gap allows for the difference.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cho_solve, solve_triangular
 from sklearn.utils.extmath import row_norms
 
 from kktbook.arrays import Array
-from kktbook.svm.answer import Answer, Candidate, Candidates, Rounds
+from kktbook.svm.answer import Answer, Rounds
 from kktbook.svm.crossover import along_the_path
 from kktbook.svm.gradient import gradient_rounds
-from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, centre_of, dense, shifted
+from kktbook.svm.hyperplane import MOST_FILLED, Centred
+from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, dense
 from kktbook.svm.programme import Programme
 from kktbook.svm.working_set import kernel_rounds, whole_matrix
 
-MOST_FILLED = 10**7  # entries of a mostly empty matrix that may be made dense
+MOST_HEAVY = 50  # columns that are treated apart, in case they dwarf the rest
 
 
 def linear_rounds(
@@ -31,29 +28,19 @@ def linear_rounds(
 ) -> Rounds:
     """Use the interior-point method, unless there are too many features for its dense matrices."""
     every_row = np.array_equal(programme.rows, np.arange(gram.A.shape[0]))
-    X = gram.A if every_row else gram.A[programme.rows]
-    programme = replace(programme, rows=np.arange(X.shape[0]))
-    centre = centre_of(X) * (programme.total == 0)  # moving the origin then changes only b
-    X = shifted(X, centre)
-    finish = partial(_certified, X, centre, programme, tol)
-    squares = _column_squares(X)
-    n, d = X.shape[0], len(used := np.flatnonzero(squares) if squares.any() else np.array([0]))
-    affordable = min(n, d) <= 2000 and n * d <= max(20 * X.size, MOST_FILLED)
+    raw = gram.A if every_row else gram.A[programme.rows]
+    rows = Centred(raw, replace(programme, rows=np.arange(raw.shape[0])))
+    squares = _column_squares(rows.X)
+    n, d = raw.shape[0], np.count_nonzero(squares)
+    affordable = min(n, d) <= 2000 and n * d <= max(20 * rows.X.size, MOST_FILLED)
     if d > max(n, 100) or not affordable:
-        for found in _by_products(X, squares, programme, start, tol, exact, gram.map):
-            yield (last := partial(finish, found))
+        for last in _by_proximal_steps(
+            rows, squares, start, tol, partial(_by_products, gram, exact)
+        ):
+            yield last
         if not affordable or last().gap <= tol:
             return
-    narrow = dense(X if d == X.shape[1] else X[:, used])
-    Q, R = np.linalg.qr(narrow.T) if d > n else (None, narrow.T)  # w is in the span of the rows
-
-    def widened(found: Callable[[], Candidate]) -> Candidate:
-        (coef, part), w = found(), np.zeros(X.shape[1])
-        w[used] = part if Q is None else Q @ part
-        return Candidate(coef, w)
-
-    for found in along_the_path(R.T, programme, tol):
-        yield partial(finish, partial(widened, found))
+    yield from _by_factorising(rows, squares, tol)
 
 
 def _column_squares(X: Matrix) -> Any:
@@ -62,79 +49,92 @@ def _column_squares(X: Matrix) -> Any:
     return row_norms(X.T, squared=True)
 
 
-def _by_products(
-    X: Matrix,
-    squares: Array,
-    programme: Programme,
-    coef: Array,
-    tol: float,
-    exact: bool,
-    threads: Callable[..., Any],
-) -> Candidates:
-    """Take gradient steps while they pay, and then treat the linear kernel like any other.
+def _by_factorising(rows: Centred, squares: Array, tol: float) -> Rounds:
+    """Follow the central path in the columns that are in use.
 
-    A column whose sum of ``squares`` outweighs the rest would drown them in K. So the primal gains
-    a term ½λ(wₖ − its last value)², which comes to dividing column k by √(1 + λ) and moving p, and
-    is solved again and again. This is the proximal-point method.
+    If they far outnumber the rows, all but the largest give way to a basis of the rows' span.
     """
-    ranked = np.sort(squares[squares > 0])
-    ordinary = ranked[: max(len(ranked) - 50, len(ranked) // 2 + 1)].sum()
-    shrink, heavy = np.ones(len(squares)), squares > ordinary  # shrink is 1/(1 + λ)
-    shrink[heavy] = ordinary * min(1, 200 / len(coef)) / squares[heavy]
-    light = X @ sparse.diags_array(np.sqrt(shrink)) if heavy.any() else X
-    gram, K, w, aim, most = Gram(Kernel(), light), None, 0 * shrink, 0.9 * tol, 0 if exact else 100
-    gram.map = threads
+    used = np.argsort(-squares)[: np.count_nonzero(squares) or 1]
+    own = MOST_HEAVY if len(used) > rows.X.shape[0] + MOST_HEAVY else len(used)
+    X = dense(rows.X[:, used])
+    Q, R = np.linalg.qr(X[:, own:].T)
+    X = np.c_[X[:, :own], R.T]
 
-    def candidate(coef: Array, kept: Array) -> Candidate:
-        return Candidate(coef, kept + shrink * (coef @ X))
+    def widened(part: Array) -> Array:
+        w = np.zeros(len(squares))
+        w[used] = np.append(part[:own], Q @ part[own:])
+        return w
 
-    for _ in range(50):
-        kept = (1 - shrink) * w
-        inner = replace(programme, linear=programme.linear - X @ kept)
-        rounds = gradient_rounds(gram, inner, coef)
-        for coef, gap in islice(rounds, most):
-            yield partial(candidate, coef, kept)
-            if gap < aim:
-                break
-        else:
-            K, most = whole_matrix(gram, inner) if K is None else K, 0
-            for so_far in kernel_rounds(gram, K, inner, coef, aim, exact):
-                yield partial(candidate, coef := so_far().coef, kept)
-        if not heavy.any() or (found := candidate(coef, kept)).gap(X, programme) <= 0.9 * tol:
+    def answer(coef: Array, part: Array) -> Answer:
+        return _certified(rows, tol, coef, widened(part))
+
+    return along_the_path(X, rows.programme, tol, answer)
+
+
+def _by_products(
+    whole: Gram, exact: bool, X: Matrix, programme: Programme, start: Array, tol: float
+) -> Iterator[Array]:
+    """Take gradient steps while they pay, and then treat the linear kernel like any other."""
+    gram, coef = Gram(Kernel(), X), start
+    gram.map = whole.map
+    for coef, gap in islice(gradient_rounds(gram, programme, start), 0 if exact else 100):
+        yield coef
+        if gap < 0.9 * tol:
             return
-        w, aim = found.w, max(aim / 100, 1e-13)
+    K = whole_matrix(gram, programme)
+    for so_far in kernel_rounds(gram, K, programme, coef, 0.9 * tol, exact):
+        yield so_far().coef
 
 
-def _certified(
-    X: Matrix,
-    centre: Array,
-    programme: Programme,
-    tol: float,
-    found: Callable[[], Candidate],
-) -> Answer:
-    """Complete multipliers and w, found for the centred rows ``X``, with b and the gap."""
-    (coef, w), sizes = found(), abs(X)
-    scores, own = X @ w, coef @ X
-    if not np.isfinite(scores).all():
+def _by_proximal_steps(
+    rows: Centred, squares: Array, start: Array, tol: float, by_products: Callable[..., Any]
+) -> Rounds:
+    """Solve ``by_products``, although a few columns may outweigh the rest and drown them in K.
+
+    Let H be those columns, u their weights and u₀ the last value of u. The primal gains the term
+    ½‖H(u − u₀)‖²/``reach``, and is solved again and again: this is the proximal-point method. With
+    LLᵀ = I + HᵀH/``reach``, the term comes to putting HL⁻ᵀ in place of H, and moving p.
+    """
+    X, programme, ranked = rows.X, rows.programme, np.sort(squares[squares > 0])
+    ordinary = ranked[: max(len(ranked) - MOST_HEAVY, len(ranked) // 2 + 1)].sum()
+    heavy, reach = squares > ordinary, ordinary * min(1, 200 / len(start))
+    if not heavy.any():
+        for coef in by_products(X, programme, start, tol):
+            yield partial(_certified, rows, tol, coef)
+        return
+
+    *_, last = _by_factorising(Centred(rows.raw[:, heavy], programme), squares[heavy], tol)
+    H, w, moves, aim = dense(X[:, heavy]), np.zeros(len(heavy)), [np.inf], tol
+    coef, _, _, w[heavy] = last()  # the best fit by H alone, which may be good enough
+    yield (last := partial(_certified, rows, tol, coef, w))
+    while last().gap > tol and len(moves) <= 30:
+        squared = H.T @ H + np.diag(1e-12 * squares[heavy])  # one column may repeat another
+        L, u = np.linalg.cholesky(np.eye(len(squared)) + squared / reach), w[heavy]
+        parts = [X[:, ~heavy], solve_triangular(L, H.T, lower=True).T]
+        light = sparse.hstack(parts, format="csr") if sparse.issparse(X) else np.hstack(parts)
+        kept = u - cho_solve((L, True), u)
+        inner = replace(programme, linear=programme.linear - H @ kept)
+        for coef in by_products(light, inner, start, aim):
+            w = coef @ X
+            w[heavy] = kept + cho_solve((L, True), w[heavy])
+            yield (last := partial(_certified, rows, tol, coef, w))
+        moves.append(float(np.linalg.norm(H @ (w[heavy] - u))))
+        if moves[-1] > moves[-2] / 4:  # longer steps, as far as the rounding of K allows
+            reach = min(10 * reach, 1e9 / np.abs(coef).sum())
+        start, aim = coef, max(aim / 100, 1e-13)
+
+
+def _certified(rows: Centred, tol: float, coef: Array, w: Array | None = None) -> Answer:
+    """Complete multipliers and w with the best b, and the gap of that b once it is rounded."""
+    w = coef @ rows.X if w is None else w
+    programme, (scores, noise) = rows.programme, rows.scores(w)
+    if not np.isfinite(noise).all():
         return Answer(coef, np.nan, np.inf, w)
-    terms = np.diff(X.indptr) if sparse.issparse(X) else X.shape[1]
-    noise = EPS * ((2 + np.sqrt(terms) / 4) * (sizes @ np.abs(w)) + np.abs(programme.linear))
-    b = programme.intercept(scores, noise)
-    # Σaᵢxᵢ, as far from w as it may be. A sparse product adds its terms in one long chain.
-    chain = 1 + np.sqrt(np.count_nonzero(coef)) / 4 * sparse.issparse(X)
-    own += np.copysign(EPS * chain * (np.abs(coef) @ sizes), own - w)
-    offset = EPS * np.abs(centre) @ np.abs(w)  # the further error of a score before centring
-    if programme.gap(coef, scores, b, noise + offset, weights=(w, own)).relative > tol / 100:
+    b, risk = programme.intercept(scores, noise), noise + EPS * np.abs(rows.centre) @ np.abs(w)
+    if programme.bounds @ risk > tol / 100 * abs(coef @ programme.linear) > 0:
         # When C is huge, it costs less to stretch w than to risk falling short of a margin.
-        t = programme.tightened(2 * (noise + offset)).best_stretch(coef, scores + b, 1 + tol / 4)
+        t = programme.tightened(2 * risk).best_stretch(coef, scores + b, 1 + tol / 4)
         w, scores, b = t * w, t * scores, t * b
-        if np.all(t * np.abs(coef) <= programme.bounds) and programme.total == 0:
-            coef, own = t * coef, t * own
-    # Far from the origin b is large and loses digits, so certify the b that is really returned.
-    if offset > 1e-14:
-        shift = sum(Fraction(centre[k]) * Fraction(w[k]) for k in np.flatnonzero(centre))
-    else:
-        shift, noise = Fraction(float(centre @ w)), noise + offset
-    intercept = float(Fraction(b) - shift)
-    gap = programme.gap(coef, scores, float(Fraction(intercept) + shift), noise, weights=(w, own))
-    return Answer(coef, intercept, gap.relative, w)
+    b, (witness, own) = rows.moved(b, -w), rows.witness(coef, w, tol / 100)
+    gap = programme.gap(witness, scores, rows.moved(b, w), noise, weights=(w, own))
+    return Answer(coef, b, gap.relative, w)

@@ -26,13 +26,15 @@ class Pair:
     scores: Array
     noise: Array
     b: float
-    weights: tuple[Array, Array] | None  # w and Σ coefᵢxᵢ, for a linear kernel
+    witness: Array  # the multipliers of the dual bound: ``coef``, but for the last digits
+    weights: tuple[Array, Array] | None  # w and Σ witnessᵢxᵢ, for a linear kernel
     positive: Any = None
     negative: Any = None  # None for all the other classes
 
     def gap(self, stretch: float = 1.0) -> Gap:
-        """Return the bounds on the optimal value from ``coef`` and ``stretch`` × (w, b)."""
-        return self.programme.gap(self.coef, self.scores, self.b, self.noise, stretch, self.weights)
+        """Return the bounds on the optimal value from ``witness`` and ``stretch`` × (w, b)."""
+        evidence = self.witness, self.scores, self.b, self.noise
+        return self.programme.gap(*evidence, stretch, self.weights)
 
     @cached_property
     def surplus(self) -> Array:

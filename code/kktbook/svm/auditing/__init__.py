@@ -9,7 +9,7 @@ from sklearn.utils import check_consistent_length
 
 from kktbook.svm.auditing import findings
 from kktbook.svm.auditing.causes import UNEXPLAINED, cause
-from kktbook.svm.auditing.reading import Fit, read
+from kktbook.svm.auditing.reading import Fit
 from kktbook.svm.auditing.unwrapping import Data, innermost
 from kktbook.svm.formulations import row_bounds
 from kktbook.svm.kernels import Matrix, dense
@@ -70,7 +70,7 @@ def audit(
     n = X.shape[0] if hasattr(X, "shape") else len(X)
     weights = row_bounds(1, np.ones(n), sample_weight)
     data = Data(X, np.empty((n, 0)) if y is None else dense(y), weights, np.arange(n))
-    parts = [_audit_one(read(*found), tol, assume_psd) for found in innermost(model, data)]
+    parts = [_audit_one(Fit(*found), tol, assume_psd) for found in innermost(model, data)]
     worst = max(parts, key=lambda part: (not part.optimal, not part.nearly_optimal, part.gap))
     return Report(
         f"{f'{len(parts)} × ' * (len(parts) > 1)}{worst.title}, {n} rows",

@@ -1,7 +1,6 @@
 """Find the likely cause of a large gap, and a cure for it."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -11,9 +10,9 @@ from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardSca
 from sklearn.utils.extmath import row_norms
 
 from kktbook.arrays import Array
-from kktbook.svm.auditing.reading import Fit, LibsvmFit
+from kktbook.svm.auditing.reading import Fit
 from kktbook.svm.definiteness import SINGLE
-from kktbook.svm.kernels import EPS, Gram, centre_of, dense, shifted
+from kktbook.svm.kernels import EPS, Gram, Kernel, centre_of, dense, shifted
 from kktbook.svm.pair import Pair
 
 UNEXPLAINED = (
@@ -38,13 +37,12 @@ def cause(fit: Fit, pair: Pair, gap: float, tol: float) -> str | None:
             "The targets lie so far from 0 that rounding hides their differences. Use kktbook.SVR "
             f"with {_listed(['centred targets', *(_for_double_precision(fit, pair, tol) or [])])}."
         )
-    if isinstance(fit, LibsvmFit):
+    if fit.libsvm:
         return _libsvm_cause(fit, pair, gap, tol)
     steps = _for_double_precision(fit, pair, tol)
-    offset = 0 if fit.centre is None else (abs(model.coef_) @ abs(fit.centre)).max()
-    if not steps and 2 * EPS * offset > pair.violations.max():
-        return "Far from the origin, rounding hides the margins. Fit again with centred features."
-    if not min(gap, 1) <= 10 * model.gap_ < np.inf:  # the two allowances for rounding differ
+    if steps and fit.kernel.kind == "linear" and not fit.stopped_early:
+        return f"Far from the origin, rounding hides the margins. Fit again with {steps[0]}."
+    if not min(gap, 1) <= 10 * model.gap_ < np.inf:  # the solver claimed better
         return None
     fact = f"The solver stopped at a gap of {model.gap_:.0e}."
     if fit.stopped_early:
@@ -58,8 +56,7 @@ def _libsvm_cause(fit: Fit, pair: Pair, gap: float, tol: float) -> str | None:
     """Blame libsvm's step limit, its tolerance or its rounding, and list what a refit needs."""
     model, worst, alpha = fit.model, pair.violations.max(), np.zeros(len(fit.bounds))
     alpha[fit.support] = abs(dense(model.dual_coef_)).max(axis=0)
-    gram = fit.gram if fit.centre is None else Gram(fit.kernel, fit.X)  # libsvm does not centre
-    refits = _refits(fit, pair, gram, tol)
+    gram, refits = fit.gram, _refits(fit, pair, tol)
     if fit.stopped_early:
         fact = f"The solver stopped at max_iter={model.max_iter}, before it had converged."
         steps = next(refits, None)
@@ -87,9 +84,9 @@ def _libsvm_cause(fit: Fit, pair: Pair, gap: float, tol: float) -> str | None:
     return f"{fact} {advice[0].upper()}{advice[1:]}."
 
 
-def _refits(fit: Fit, pair: Pair, gram: Gram, tol: float) -> Iterator[list[str]]:
+def _refits(fit: Fit, pair: Pair, tol: float) -> Iterator[list[str]]:
     """Yield the changes, mildest first, after which libsvm is accurate for any α in the box."""
-    for steps, prepared in chain([([], gram)], _rescalings(fit)):
+    for steps, prepared in _preparations(fit):
         accuracy = _accuracy(pair, prepared, tol)
         if _rounding(prepared, fit.bounds) < 10 * accuracy:
             yield steps + [f"tol={_round_down(accuracy)}"] * bool(fit.model.tol > accuracy)
@@ -97,13 +94,13 @@ def _refits(fit: Fit, pair: Pair, gram: Gram, tol: float) -> Iterator[list[str]]
 
 def _for_double_precision(fit: Fit, pair: Pair, tol: float) -> list[str] | None:
     """Return the mildest change after which our own solver is accurate for any α in the box."""
-    for steps, gram in chain([([], fit.gram)], _rescalings(fit)):
-        if fit.centre is None:
-            error = gram.rounding(fit.bounds, np.arange(len(fit.bounds))).max()
-        else:  # a linear model keeps its own w, and pays only the squared error in Σαᵢyᵢxᵢ
-            bounds = np.where(np.isinf(fit.bounds), pair.alpha.max(), fit.bounds)
-            error = (2 * EPS * bounds @ gram.lengths) ** 2 / bounds.max()
-        if error < tol * pair.unit:
+    for steps, gram in _preparations(fit):
+        if gram.kernel.kind == "linear":  # only b is rounded, and w is about 1/spread
+            offset, spread = abs(centre_of(gram.A)), dense(gram.A.max(axis=0) - gram.A.min(axis=0))
+            error = 1000 * EPS * offset @ np.divide(1, spread, 0 * spread, where=spread > 0).ravel()
+        else:
+            error = gram.rounding(fit.bounds, np.arange(len(fit.bounds))).max() / pair.unit
+        if error < tol:
             return steps
     return None
 
@@ -148,8 +145,9 @@ def _rounding_fact(gram: Gram) -> str:
     )
 
 
-def _rescalings(fit: Fit) -> Iterator[tuple[list[str], Gram]]:
+def _preparations(fit: Fit) -> Iterator[tuple[list[str], Gram]]:
     """Yield ways of preparing the features, the mildest first, each with its Gram matrix."""
+    yield [], fit.gram
     scalers = {
         "centred features": StandardScaler(with_std=False),
         "standardised features": StandardScaler(),
@@ -164,7 +162,7 @@ def _rescalings(fit: Fit) -> Iterator[tuple[list[str], Gram]]:
         return  # there are no features, or the origin is part of the problem
     for name, scaler in scalers.items():
         X = scaler.fit_transform(fit.X.astype(float))
-        yield [name], Gram(fit.kernel_for(X), X)
+        yield [name], Gram(Kernel.of(fit.model, X), X)
 
 
 def _listed(steps: list[str]) -> str:

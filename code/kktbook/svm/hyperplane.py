@@ -1,0 +1,92 @@
+"""The rounding errors of a linear model, which the solver and the audit allow for alike.
+
+When the multipliers are large, the sum Σaᵢxᵢ cancels and has fewer correct digits than the problem
+determines. So a linear model keeps a w of its own, and the gap allows for the difference.
+"""
+
+from math import fsum
+
+import numpy as np
+from scipy import sparse
+
+from kktbook.arrays import Array
+from kktbook.svm.kernels import EPS, Matrix, centre_of, dense, shifted
+from kktbook.svm.programme import Programme
+
+MOST_FILLED = 10**7  # entries of a mostly empty matrix that may be made dense
+
+
+class Centred:
+    """The rows of a programme, one for each multiplier, as ``raw`` = ``X`` + ``centre``.
+
+    Where Σaᵢ = 0, moving the origin changes only b, and spares a cancellation.
+    """
+
+    def __init__(self, raw: Matrix, programme: Programme) -> None:
+        self.raw, self.programme = raw, programme
+        # A median is not drawn away by a missing date, which is −9e18, and a mean would be.
+        sample, self.centre = raw[:: 1 + raw.shape[0] // 100], np.zeros(raw.shape[1])
+        filled = np.flatnonzero(centre_of(sample) * (programme.total == 0))
+        self.centre[filled] = np.sort(dense(sample[:, filled]), axis=0)[sample.shape[0] // 2]
+        self.X = shifted(raw, self.centre)
+        self.sizes = abs(self.X)
+
+    def scores(self, w: Array) -> tuple[Array, Array]:
+        """Return each w·xᵢ, and a bound on the rounding error in its difference from pᵢ."""
+        terms = np.diff(self.X.indptr) if sparse.issparse(self.X) else len(w)
+        size = (2 + np.sqrt(terms) / 4) * (self.sizes @ np.abs(w)) + np.abs(self.programme.linear)
+        return self.X @ w, EPS * size
+
+    def moved(self, b: float, w: Array) -> float:
+        """Return b + w·centre, which is the intercept for ``X`` if b is that for ``raw``."""
+        used = np.flatnonzero(self.centre)
+        return exact_dot(np.append(w[used], b), np.append(self.centre[used], 1))
+
+    def combination(self, coef: Array) -> tuple[Array, Array]:
+        """Return Σaᵢxᵢ and a bound on its error. A sparse product adds in one long chain."""
+        chain = 2 + np.sqrt(np.count_nonzero(coef)) / 4 * sparse.issparse(self.X)
+        return coef @ self.X, EPS * chain * (np.abs(coef) @ self.sizes)
+
+    def witness(self, coef: Array, w: Array, forgiven: float = 0.0) -> tuple[Array, Array]:
+        """Return multipliers for the dual bound, and their Σaᵢxᵢ as far from w as it may be.
+
+        Along a column of dates in nanoseconds, the last digit of one aᵢ moves the sum by about 1,
+        so no float64 multipliers have a small gap. But any feasible multipliers give a bound. So
+        unless that rounding costs less than the relative gap ``forgiven``, we take aᵢ + δᵢ, kept as
+        two numbers, where δ is the least relative change that brings their sums to w.
+        """
+        programme, (own, error) = self.programme, self.combination(coef)
+        value, support = abs(coef @ programme.linear), np.flatnonzero(coef)  # about the objective
+        heavy = np.flatnonzero(error**2 > 1e-20 * value)
+        heavy = heavy[np.argsort(-error[heavy])[: MOST_FILLED // (1 + len(support))]]
+        if len(heavy) and not programme.total and forgiven * value < error @ error < np.inf:
+            a, raw = coef[support], dense(self.raw[support][:, heavy])
+            rows = np.c_[raw - self.centre[heavy], np.ones(len(a))]
+            sums = np.array([exact_dot(a, column) for column in raw.T])
+            sums = np.append(sums - fsum(a) * self.centre[heavy], fsum(a))  # a @ rows, exactly
+            system = a * rows.T
+            norms = np.abs(system).sum(axis=1) + 1e-300
+            change = np.linalg.lstsq(system / norms[:, None], (np.r_[w[heavy], 0] - sums) / norms)[
+                0
+            ]
+            if (most := np.abs(change).max()) < 1e-3:
+                delta = np.zeros(len(coef))
+                delta[support] = a * change
+                own[heavy] = sums[:-1]
+                error[heavy] = 2 * EPS * (np.abs(sums[:-1]) + np.abs(sums[-1] * self.centre[heavy]))
+                extra, extra_error = self.combination(delta)
+                shrink = 1 / (1 + most)  # back into the box
+                coef = np.clip(shrink * (coef + delta), programme.lower, programme.upper)
+                own, error = shrink * (own + extra), error + extra_error
+        return coef, own + np.copysign(error, own - w)
+
+
+def exact_dot(u: Array, v: Array) -> float:
+    """Return u·v with one rounding. Halves of 26 bits have exact products, which `fsum` adds."""
+    return fsum(np.concatenate([p * q for p in _halves(u) for q in _halves(v)]).tolist())
+
+
+def _halves(x: Array) -> tuple[Array, Array]:
+    mantissa, exponent = np.frexp(x)
+    high = np.ldexp(np.round(mantissa * 2**26), exponent - 26)
+    return high, x - high
