@@ -16,6 +16,10 @@ from homework.typed import read
 FORMAT, VERSION = "kktbook-homework-answers", 1
 LARGEST = 100_000  # bytes; a sheet with every family, and every box full, saves under 20,000
 SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
+MISTAKEN = {
+    ".html": "is a web page. The file to hand in is the one that 'Save my answers' makes",
+    ".zip": "is an archive. Unpack it here, and mark again",
+}
 Answers = dict[str, list[list[str]]]  # for each family and each of its parts, the typed entries
 
 
@@ -36,6 +40,8 @@ class HandedIn:
 def read_answer_file(path: Path) -> AnswerFile:
     if path.is_symlink() or not path.is_file():
         raise Refusal("is a link or a device, not a file")
+    if cause := MISTAKEN.get(path.suffix.lower()):
+        raise Refusal(cause)
     if path.stat().st_size > LARGEST:
         raise Refusal(f"is too large for an answer file, at over {LARGEST:,} bytes")
     try:

@@ -169,6 +169,15 @@ def test_a_bad_file_is_reported_and_stops_nothing(course, change, cause):
     assert cause in rows[1]["notes"]
 
 
+def test_a_sheet_or_an_archive_that_is_handed_in_is_called_so(course):
+    course.set()
+    course.hand_in("s001.html", course.page(0).read_bytes())
+    course.hand_in("submissions.ZIP", b"PK")
+    rows, report = course.mark()
+    assert "'Save my answers'" in rows[0]["notes"]
+    assert "'submissions.ZIP' is an archive" in report
+
+
 def test_a_link_is_not_followed(course):
     course.set()
     course.hand_in(".DS_Store", b"")
