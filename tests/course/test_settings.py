@@ -6,6 +6,7 @@ import pytest
 
 from tests.citing.labels import article
 from tests.contents import CHAPTERS, ROOT
+from tests.slides.decks import COURSES, DECKS
 from tools.course.book import Book
 from tools.course.settings import SettingsError, read_settings
 from tools.course.sources import landing_page
@@ -56,6 +57,16 @@ def test_the_example_on_the_instructors_page_is_accepted(read, tmp_path):
     course = read(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1])
     assert course.withheld == ["1.2", "2.1", "2.2", "3.1", "7.2", *BOOK.exercises_of("10")]
     assert course.title in landing_page((ROOT / "book" / "index.md").read_text("utf-8"), course)
+
+
+def test_the_chapters_that_the_page_gives_for_a_course_keep_all_its_lectures(read):
+    text = (ROOT / "book" / "instructors.md").read_text("utf-8")
+    settings = dict(re.findall(r"^\| (A \S+ course) \| `(.*)` \|$", text, re.MULTILINE))
+    assert settings.keys() == {"A three-week course", "A six-week course"}
+    for title, line in settings.items():
+        omitted = read(f'title\xa0= "T"\n{line}').omitted
+        decks = [DECKS[name] for week in COURSES[title].values() for name in week]
+        assert [deck.name for deck in decks if set(deck.chapters) & set(omitted)] == []
 
 
 def test_an_address_may_be_copied_from_the_browser(read):

@@ -54,6 +54,7 @@ def test_a_deck_saved_on_windows_reads_the_same(tmp_path):
     text = FRONT + '## Lab: A <b> (2 min)\n\n![](lab-a "1 0.4")\n\n> Say [](lab-a).\n'
     (slide,) = written(tmp_path, text)
     assert [slide] == written(tmp_path, "\ufeff" + text.replace("\n", "\r\n"))
+    assert [slide] == written(tmp_path, text.replace(" ", "\xa0").replace("\n", " \n"))
     assert (slide["kind"], slide["title"], slide["minutes"]) == ("Lab", "A &lt;b&gt;", 2)
     assert re.findall(r'data-(?:start|stop)="(\d)"', slide["body"]) == ["2", "1"]
     assert '<a href="a.html">Figure' in slide["notes"]

@@ -56,7 +56,7 @@ def web_address(key: str, value: Any) -> str:
 
 
 def read_chapters(book: Book, value: Any) -> list[str]:
-    chosen = items("chapters", value)
+    chosen = list(book.chapters) if value == "all" else items("chapters", value)
     if not chosen:
         raise SettingsError("chapters is missing or empty. Write, say, chapters = [1, 2, 3].")
     if unknown := [number for number in chosen if number not in book.chapters]:
@@ -142,8 +142,9 @@ def read_omitted(book: Book, chapters: list[str], value: Any) -> list[str]:
 
 def read_settings(path: Path, book: Book) -> Course:
     try:
+        text = path.read_text("utf-8-sig").replace("\xa0", " ")  # as copied from a web page
         # As a number, Exercise 15.10 would be Exercise 15.1.
-        given = tomllib.loads(path.read_text("utf-8-sig") + "\n", parse_float=str)
+        given = tomllib.loads(text + "\n", parse_float=str)
     except OSError as error:
         raise SettingsError(f"cannot read it: {error.strerror}.") from error
     except UnicodeDecodeError as error:

@@ -85,7 +85,9 @@ class Deck:
 
 
 def read_deck(path: Path) -> Deck:
-    text = path.read_text("utf-8-sig")
+    # An editor does not show a space at the end of a line, or that a space is unbreakable.
+    lines = path.read_text("utf-8-sig").replace("\xa0", " ").split("\n")
+    text = "\n".join(line.rstrip() for line in lines)
     front = re.match(r"---\n(.*?)\n---\n", text, re.DOTALL)
     try:
         settings = yaml.safe_load(front[1]) if front else None
