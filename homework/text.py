@@ -1,6 +1,7 @@
 """Lay out a problem's text: paragraphs, `code`, $formulas$ and $$displays$$."""
 
 import re
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -15,6 +16,7 @@ def blocks(text: str) -> list[str]:
     return [" ".join(piece.split()) for piece in pieces if piece and not piece.isspace()]
 
 
+@cache  # most questions and paragraphs are on many sheets
 def inline(text: str) -> Markup:
     def marked_up(match: re.Match[str]) -> str:
         formula, punctuation, code, words = match.groups()

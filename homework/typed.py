@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 
 LONGEST = 40
 _DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+\-−–]?[0-9]{1,2})?"
@@ -11,6 +12,7 @@ _SIGNED = rf"\s*(?:[+\-−–]\s*)?{_DECIMAL}\s*"
 PATTERN = rf"{_SIGNED}(?:/(?=[^eE]*[1-9]){_SIGNED})?"
 
 
+@cache  # a class types the same few numbers many times
 def read(text: str) -> Fraction | None:
     """The value of a decimal, with a point or a comma, or of a fraction. Otherwise None."""
     if len(text) > LONGEST or not re.fullmatch(PATTERN, text):
@@ -19,6 +21,7 @@ def read(text: str) -> Fraction | None:
     return Fraction(top) / Fraction(bottom or 1)
 
 
+@cache
 def stands_for(typed: Fraction) -> tuple[Fraction, Fraction]:
     """The least and greatest values with which a number agrees to three significant digits.
 
