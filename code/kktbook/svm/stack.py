@@ -8,6 +8,7 @@ the speed: a programme that does not settle is left to the caller.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 
 import numpy as np
 
@@ -39,9 +40,9 @@ def solved_together(
     return answers
 
 
-def _few(count: int, length: int) -> bool:
+def _few(number: int, length: int) -> bool:
     """Whether so many programmes of this length are solved sooner one by one."""
-    return count < 4 + length / 6
+    return number < 4 + length / 6
 
 
 def _stacked(group: Sequence[Programme]) -> Programme:
@@ -64,7 +65,7 @@ def _settling(
     """Yield the line, multipliers, intercept and gap of each programme as it is solved."""
     K = whole[stack.rows[:, :, None], stack.rows[:, None, :]]
     a, p, lines = np.zeros(stack.rows.shape), stack.linear.copy(), np.arange(len(K))
-    for turn in range(5):
+    for turn in count():
         _sweep(K, stack, a, p)
         coef = _levelled(K, stack, a)
         c = stack.linear - np.vecdot(K, coef[:, None])
