@@ -29,6 +29,19 @@ def test_each_state_keeps_its_own_drawing_and_text_stays_text(monkeypatch):
     assert json.loads(soup.div["data-lab"])["readouts"][3] == {"a<b": "$2x"}
 
 
+def test_a_lab_shows_minus_signs_and_its_still_reads_as_text(monkeypatch):
+    monkeypatch.setenv("KKTBOOK_BUILD", "1")
+    slider = plots.Slider("c", [-1e-5, -2], start=-2)
+    lab = plots.Lab(plots.figure(2)[0], slider, alt="", hint="A low c is a risk.")
+    for c in lab:
+        lab.readout({"g": fixed(c, 1), "m ≤ 1": 0.5, "set": "half-plane"})
+    bundle = lab._repr_mimebundle_()
+    assert slider.labels == ["−1e-05", "−2"]
+    still = bundle["image/svg+xml"].replace("\xa0", " ")
+    assert "c = −2,   g = −2.0,   m ≤ 1: 0.5,   set: half-plane" in still
+    assert "A low <var>c</var> is a risk." in bundle["text/html"]
+
+
 def test_a_start_outside_the_values_is_refused():
     with pytest.raises(ValueError, match="not one of the values of the slider c"):
         plots.Slider("c", [1, 2], start=1.5)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -19,6 +20,17 @@ from kktbook.plots.style import for_the_book
 MOST_STATES = 400
 
 
+def with_minus_signs(text: str) -> str:
+    """Set the hyphen that Python puts before a negative number as a minus sign."""
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)
+
+
+def statement(name: str, value: str) -> str:
+    """Join a name to its value: by "=" if that makes an equation, or else by a colon."""
+    is_equation = re.fullmatch(r"[−+\d.e-]+", value) and not re.search("[=<>≤≥]", name)
+    return f"{name} = {value}" if is_equation else f"{name}: {value}"
+
+
 class Slider:
     """A control that steps through ``values``, beginning at ``start``.
 
@@ -28,7 +40,10 @@ class Slider:
     def __init__(self, symbol: str, values: Iterable[Any], start: Any, spec: str = "z.3g"):
         self.symbol = symbol
         self.values = np.asarray(list(values)).tolist()
-        self.labels = [v if isinstance(v, str) else format(float(v), spec) for v in self.values]
+        self.labels = [
+            value if isinstance(value, str) else with_minus_signs(format(float(value), spec))
+            for value in self.values
+        ]
         self.start = self.position(start)
 
     def position(self, wanted: Any) -> int:
@@ -78,7 +93,7 @@ class Lab:
 
     def readout(self, numbers: dict[str, Any]) -> None:
         """Give the current state's numbers, already formatted, under their symbols."""
-        self.readouts[-1].update({name: str(value) for name, value in numbers.items()})
+        self.readouts[-1] |= {name: with_minus_signs(str(value)) for name, value in numbers.items()}
 
     def _artists(self) -> list[Artist]:
         return [*self.fig.texts, *(child for ax in self.fig.axes for child in ax.get_children())]
@@ -108,7 +123,7 @@ class Lab:
         for artist, alpha in faded.items():
             artist.set_alpha(0.3 * (1 if alpha is None else alpha))
         shown = {s.symbol: s.labels[s.start] for s in self.sliders} | self.readouts[self.start]
-        pairs = (f"{name} = {value}".replace(" ", "\xa0") for name, value in shown.items())
+        pairs = (statement(*pair).replace(" ", "\xa0") for pair in shown.items())
         line = textwrap.fill(",   ".join(pairs), int(14 * self.fig.get_figwidth())) + self.faint
         note = self.fig.text(0.5, 0, line, ha="center", va="top", size=10.5, parse_math=False)
         box = self.fig.get_tightbbox().padded(0.05)

@@ -37,7 +37,7 @@ def inline_svg(svg: str, start: int, alt: str) -> str:
 
 def symbols(text: str) -> str:
     """Escape a label, and set each lone letter in italics as the equations do."""
-    parts = re.split(r"(?<![A-Za-z'’])(?!a )([A-Za-z](?![A-Za-z])|[α-ω])", text)
+    parts = re.split(r"(?<![A-Za-z'’])(?![aA] )([A-Za-z](?![A-Za-z])|[α-ω])", text)
     return "".join(f"<var>{part}</var>" if i % 2 else escape(part) for i, part in enumerate(parts))
 
 
@@ -70,5 +70,5 @@ def lab_html(lab: Any, svg: str) -> str:
         f"{inline_svg(svg, lab.start, lab.alt)}"
         f'<div class="lab-panel"><div class="lab-controls">{controls}</div>'
         f'<dl class="lab-readout" aria-live="polite">{readout}</dl>'
-        f'<p class="lab-hint" hidden>{escape(lab.hint)}</p></div></div>'
+        f'<p class="lab-hint" hidden>{symbols(lab.hint)}</p></div></div>'
     )

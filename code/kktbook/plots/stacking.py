@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.transforms import Bbox
 
-GAP = 9  # points between two rows
+GAP = 14  # points between two rows, so that a title is nearer to its own panel
+EDGE = 4.5  # points round the whole
 
 
 class Stacking(Artist):
@@ -44,12 +45,12 @@ class Stacking(Artist):
         rows = self.rows(figure)
         boxes = [Bbox.union([box for a in row if (box := a.get_tightbbox())]) for row in rows]
         middles = [row[0].get_window_extent().intervalx.mean() for row in rows]
-        left = max(middle - box.x0 for middle, box in zip(middles, boxes, strict=True)) + GAP / 2
-        right = max(box.x1 - middle for middle, box in zip(middles, boxes, strict=True)) + GAP / 2
-        top = GAP / 2
+        left = max(middle - box.x0 for middle, box in zip(middles, boxes, strict=True)) + EDGE
+        right = max(box.x1 - middle for middle, box in zip(middles, boxes, strict=True)) + EDGE
+        top = EDGE
         for row, box, middle in zip(rows, boxes, middles, strict=True):
             for artist in row:  # y runs down in an SVG
                 artist.set_gid(f"stack_{left - middle:.1f},{top - figure.bbox.y1 + box.y1:.1f}")
             top += box.height + GAP
-        renderer.open_group("stacked", f"stacked_{left + right:.1f},{top - GAP / 2:.1f}")
+        renderer.open_group("stacked", f"stacked_{left + right:.1f},{top - GAP + EDGE:.1f}")
         renderer.close_group("stacked")
