@@ -42,12 +42,12 @@ def lab_soft_kkt(condition):
     alpha, w, margins = optimum(1.0)
     facts = {
         1: f"w is ({w[0]:.3f}, {w[1]:.3f})",
-        2: f"α totals {alpha.sum() / 2:.3f} and {alpha.sum() / 2:.3f}",
+        2: f"the classes’ α add up to {alpha.sum() / 2:.3f} and {alpha.sum() / 2:.3f}",
         3: f"β is C on {sum(alpha == 0)} rows, 0 on {sum(alpha == 1)}",
         4: f"{sum(margins < 1 - 1e-6)} rows need slack",
         5: "α runs from 0.000 to 1.000",
-        6: f"{sum(alpha > 0)} such rows, largest m 1.000",
-        7: f"{sum(alpha < 1)} such rows, least m 1.000",
+        6: "the largest m with α > 0 is 1.000",
+        7: "the least m with α < C is 1.000",
     }
     return {"on the blobs": facts[condition]}
 
