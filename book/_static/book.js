@@ -28,8 +28,22 @@ const reading = new IntersectionObserver(
 );
 for (const link of sections) reading.observe(document.getElementById(link.hash.slice(1)));
 
+// Code wraps. Each line gets a box, so that its continuation can hang under its own indentation.
+const CODE = ":not(.output) > .highlight > pre";
+function hangLines(blocks) {
+  for (const code of blocks) {
+    const texts = code.textContent.split("\n");
+    const boxed = (line, i) => {
+      const kind = /\S{30}/.test(texts[i]) ? "line dense" : "line";
+      return `<span class="${kind}" style="--indent: ${texts[i].search(/\S/)}ch">${line}</span>`;
+    };
+    // Pygments closes every token at the end of its line.
+    code.innerHTML = code.innerHTML.split("\n").map((line, i) => (texts[i].trim() ? boxed(line, i) : line)).join("\n");
+  }
+}
+
 // Code has a button that copies it, where the browser allows one.
-for (const code of navigator.clipboard ? all(":not(.output) > .highlight > pre") : []) {
+for (const code of navigator.clipboard ? all(CODE) : []) {
   const button = Object.assign(document.createElement("button"), { className: "copy" });
   button.textContent = "Copy";
   button.addEventListener("click", async () => {
@@ -40,9 +54,9 @@ for (const code of navigator.clipboard ? all(":not(.output) > .highlight > pre")
   code.after(button);
 }
 
-// Code or a table that is too wide scrolls in its own box, which the keyboard must then reach.
+// An output or a table that is too wide scrolls in its own box, which the keyboard must then reach.
 function markScrolling() {
-  const boxes = all("pre, .table-box").filter((box) => box.checkVisibility({ contentVisibilityAuto: true }));
+  const boxes = all(".output pre, .table-box").filter((box) => box.checkVisibility({ contentVisibilityAuto: true }));
   const scrolling = new Set(boxes.filter((box) => box.scrollWidth > box.clientWidth));
   for (const box of boxes)
     if (scrolling.has(box)) box.tabIndex = 0;

@@ -8,6 +8,7 @@ window.probes = (() => {
 
   async function settle() {
     await window.laidOut;
+    await Promise.allSettled(all("img[loading=eager]").map((figure) => figure.decode()));
     await frame();
     await document.fonts.ready;
     await frames();

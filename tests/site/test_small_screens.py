@@ -1,6 +1,9 @@
 """On a phone, and under a strong zoom."""
 
+import re
+
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.site.reading import pages, read
@@ -39,6 +42,33 @@ def test_a_printed_table_says_when_it_scrolls(phone, site):
     assert {tuple(pair) for pair in signs} == {(True, True), (False, False)}
 
 
+def test_code_wraps_under_its_indentation_and_is_selected_as_it_was_written(phone, site):
+    path = site / "book/solving-in-practice.html"
+    phone.goto(path.as_uri())
+    phone.evaluate(f"{PROBES}; probes.unfold()")
+    code = phone.locator(".cell_input pre")
+    assert code.evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth)") == []
+    selected = code.evaluate_all(
+        "all => all.map(e => (getSelection().selectAllChildren(e), `${getSelection()}`.trimEnd()))"
+    )
+    assert selected == [pre.text.rstrip() for pre in read(path).select(".cell_input pre")]
+    line = phone.locator(".cell_input .line", has_text="found = minimize(f, [5.0]")
+    tokens = line.locator("span").evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+    continuation = [token for token in tokens if token["top"] > tokens[0]["bottom"]]
+    assert min(token["left"] for token in continuation) > tokens[0]["left"] + 10
+
+
+def test_a_chapter_opens_without_its_sections_and_a_scroll_brings_them_at_once(phone, site):
+    phone.add_init_script("window.setTimeout = () => {}")  # as if sections.js had not begun
+    phone.goto((site / "book/soft-margin.html").as_uri())
+    first = phone.locator("article > section > section").first
+    assert first.bounding_box()["y"] > phone.viewport_size["height"]
+    expect(first).to_have_css("content-visibility", "hidden")
+    assert phone.locator("figure img").last.evaluate("figure => figure.naturalWidth") == 0
+    phone.evaluate("scrollBy(0, 1000)")
+    expect(first.locator("h2")).to_be_visible()
+
+
 def test_copy_buttons_show_before_they_are_touched(phone, site):
     phone.goto((site / "book/index.html").as_uri())
     button = phone.locator("#cell-landing-audit .copy")
@@ -58,6 +88,17 @@ def test_every_figure_with_panels_side_by_side_can_stack(site):
     for figure in figures:
         if not figure.select("source, [data-stacked]"):  # then it must be one wide panel
             assert 'id="axes_2"' not in (site / "book" / figure.img["src"]).read_text("utf-8")
+
+
+def test_a_stacked_panel_borrows_no_label_from_the_one_above(site):
+    figures = sorted(site.glob("_images/*-stacked.svg"))
+    assert len(figures) > 20
+    for figure in figures:
+        axes = BeautifulSoup(figure.read_bytes(), "xml").find_all(
+            id=re.compile(r"matplotlib\.axis_")
+        )
+        named = {bool(y.find(id=re.compile("text_"), recursive=False)) for y in axes[1::2]}
+        assert len(named) <= 1, figure.name
 
 
 def test_stacked_panels_have_labels_that_can_be_read(phone, site):

@@ -35,7 +35,8 @@ def write_picture(self: HTML5Translator, node: nodes.image) -> None:
         file.write_text(tall, "utf-8")
         self.body.append(f'<source media="{NARROW}" srcset="{folder}/{file.name}" {pixels(tall)}>')
     alt = self.attval(node.get("alt", ""))
-    self.body.append(f'<img alt="{alt}" src="{folder}/{name}" {pixels(svg)}></picture>\n')
+    self.body.append(f'<img alt="{alt}" src="{folder}/{name}" {pixels(svg)} loading="lazy">')
+    self.body.append("</picture>\n")
     raise nodes.SkipNode
 
 

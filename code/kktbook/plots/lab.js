@@ -27,7 +27,7 @@ function stackWhenNarrow(drawing) {
 const measuring = new ResizeObserver((changes) => {
   for (const { target: panel } of changes) {
     const height = panel.querySelector(".lab-readout").getBoundingClientRect().bottom - panel.getBoundingClientRect().top;
-    panel.parentElement.style.setProperty("--controls", `${height}px`);
+    panel.previousElementSibling.style.setProperty("--controls", `${height}px`);
   }
 });
 
