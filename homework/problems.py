@@ -13,7 +13,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from homework.exact import Draw, Exact, Redraw
+from homework.exact import Draw, Exact, Redraw, need
 from homework.typed import agrees
 
 Numbers = list[str]
@@ -71,7 +71,8 @@ def ask(
     """A part whose answer is `value`, any point from there `to` another, or `also` a second one.
 
     A mistake is a wrong value and its explanation. It is left out of a variant in which it
-    happens to give a right answer, or the same answer as an earlier mistake.
+    happens to give a right answer, or the same answer as an earlier mistake. If it gives a wrong
+    answer that three digits cannot tell from the right one, the variant is drawn again.
     """
     right = [[_numbers(value), _numbers(value if to is None else to)]]
     if also is not None:
@@ -79,8 +80,9 @@ def ask(
     part = Part(label=label, right=right, mistakes=[])
     for wrong, why in mistakes:
         numbers = _numbers(wrong)
-        known = any(numbers == mistake["value"] for mistake in part["mistakes"])
-        if not known and not is_right(part, fractions(numbers)):
+        if is_right(part, fractions(numbers)):
+            need(numbers == right[0][0] or not is_unique(part))
+        elif all(numbers != mistake["value"] for mistake in part["mistakes"]):
             part["mistakes"].append(Mistake(value=numbers, why=why))
     return part
 

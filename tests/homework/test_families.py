@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from homework import tex
-from homework.exact import Draw, vector
+from homework.exact import Draw, Redraw, vector
 from homework.families import FAMILIES
 from homework.marking import judge
 from homework.problems import ask, fractions, is_right, is_unique, size
@@ -171,3 +171,11 @@ def test_an_inexact_answer_is_refused():
 def test_a_draw_is_the_hash_of_its_seed_and_a_counter():
     digest = hashlib.sha256(b"seed" + bytes(8)).hexdigest()
     assert Draw(b"seed").choice(range(1000)) == int(digest, 16) % 1000
+
+
+def test_a_variant_is_not_used_if_rounding_would_hide_a_mistake():
+    with pytest.raises(Redraw):
+        ask("P", Fraction(399, 200), (2, "That is 2, and 1.995 rounds to it."))
+    assert ask("P", 2, (2, "right by chance"), (3, "first"), (3, "second"))["mistakes"] == [
+        {"value": ["3"], "why": "first"}
+    ]
