@@ -25,14 +25,14 @@ def chapters(aux: str, labels: list[str]) -> Iterator[tuple[str, str, list[int]]
     headings.append(("chapter", "", len(labels)))
     tops = [heading for heading in headings if heading[0] != "section"]
     for name, number in CHAPTER.findall(aux):
-        pages: set[int] = set()
-        for (kind, words, first), (_, _, after) in pairwise(tops):
-            if kind == "chapter" and words.startswith(rf"\numberline {{{number}}}"):
-                pages.update(range(first, after))
-        for (_, words, first), (following, _, after) in pairwise(headings):
-            if words.startswith(f"Chapter {number}. "):  # a section may end where the next begins
-                pages.update(range(first, after + (following == "section")))
-        yield name, number, sorted(pages)
+        pages: list[int] = []
+        for found, opening in (
+            (tops, rf"\numberline {{{number}}}"),
+            (headings, f"Chapter {number}. "),
+        ):
+            for (_, words, first), (_, _, after) in pairwise(found):
+                pages += range(first, after) if words.startswith(opening) else []
+        yield name, number, pages
 
 
 def cut(source: PdfReader, pages: list[int], title: str, file: Path, labels: list[str]) -> None:

@@ -16,6 +16,7 @@ MODULES = """
 
     model.anchors
     model.exercises
+    model.index
     model.listings
     model.offers
     model.problem_sets

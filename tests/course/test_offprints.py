@@ -26,7 +26,11 @@ def test_a_chapters_pdf_has_that_chapter_alone_and_its_solutions(site):
         assert not [text for text in pages[1:] if re.match(r"Chapter \d+ |Part [IVX]+ ", text)]
         solutions = set(re.findall(r">(Solution to Exercise [\d.]+)<", html))
         assert solutions
-        assert solutions <= set(re.findall(r"Solution to Exercise \d+\.\d+", " ".join(pages)))
+        assert solutions == set(re.findall(r"Solution to Exercise \d+\.\d+", " ".join(pages)))
+        back = [text for text in pages if re.match("Answers to|Hints for|Solutions to", text)]
+        answered = r"Hint for Exercise (\d+)|Question (\d+)\.\d+: the answer"
+        assert set(map("".join, re.findall(answered, " ".join(back)))) == {str(number)}
+        assert re.match(rf"Answers to the quizzes (\d+ )?Chapter {number}\. ", back[0])
 
 
 def test_a_sheet_has_the_exercises_of_its_problem_set_and_no_solution(site):

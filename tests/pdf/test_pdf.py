@@ -41,17 +41,24 @@ def test_no_ink_stands_in_the_side_margins(pdf):
     assert inked == []
 
 
-def test_only_the_last_page_of_a_chapter_is_short(pdf):
+def test_only_the_last_page_of_a_chapter_or_of_its_answers_is_short(pdf):
     inked = [page.render(scale=0.5, grayscale=True).to_numpy() < 240 for page in pdf.pages]
-    has_running_head = [ink[: int(0.08 * len(ink))].any() for ink in inked]
+    continues = [  # a page has a running head, and does not begin a chapter's answers
+        ink[: int(0.08 * len(ink))].any() and not re.match(r"\D+ \d+ Chapter \d+\. ", text)
+        for ink, text in zip(inked, pdf.texts, strict=True)
+    ]
     short = [
         label
-        for label, ink, runs_on in zip(
-            pdf.file.page_labels, inked, has_running_head[1:], strict=False
-        )
+        for label, ink, runs_on in zip(pdf.file.page_labels, inked, continues[1:], strict=False)
         if runs_on and not ink[len(ink) // 3 :].any()
     ]
     assert short == []
+
+
+def test_further_reading_shares_its_page_with_an_exercise(pdf):
+    endings = [text for text in pdf.texts[pdf.starts["Preface"] :] if "Further reading" in text]
+    assert len(endings) >= 10
+    assert [text[:60] for text in endings if not re.search(r"Exercise [\d.]+ \(", text)] == []
 
 
 def test_every_figure_is_a_vector_drawing(pdf):
@@ -84,6 +91,12 @@ def test_the_index_has_the_main_terms(pdf):
     index = " ".join(pdf.texts[pdf.starts["Index"] :])
     for term in ("complementary slackness", "duality gap", "support vector", "tangency"):
         assert re.search(rf"{term}, ?\d+", index)
+
+
+def test_the_index_has_the_packages_names_under_one_entry(pdf):
+    index = " ".join(pdf.texts[pdf.starts["Index"] :])
+    assert index.count("kktbook") == 1
+    assert re.search(r"kktbook \(the package\) .*\bproject_box, ?\d+", index)
 
 
 def test_every_proof_ends_in_a_box(site, pdf):

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.latex.nodes import thebibliography
 from sphinx.config import Config
 
-from _ext.model.boxes import having
+from _ext.model.boxes import boxes, having
 from _ext.model.numbers import number_of, page_of
 from _ext.model.stars import STAR
 from _ext.print.boxes import set_boxes, take_back_matter
@@ -46,6 +46,16 @@ def set_stars(tree: nodes.document) -> None:
     for section in tree.findall(nodes.section):
         if section.get("starred"):
             next(section.findall(nodes.title)).append(tex(rf"~\DUrolestar{{{STAR}}}"))
+
+
+def join_endings(tree: nodes.document) -> None:
+    """Keep a chapter's further reading, which is a few lines, on the page of its last exercise."""
+    for page in tree.findall(addnodes.start_of_file):
+        *_, ending = page.findall(nodes.section)
+        if ending["ids"][0].endswith("-reading"):
+            for last in boxes(page, "exercise")[-1:]:
+                last.parent.insert(last.parent.index(last), tex(r"\begin{bookending}"))
+                ending += tex(r"\end{bookending}")
 
 
 def set_cells(tree: nodes.document) -> None:
@@ -86,6 +96,7 @@ def lay_out(app: Sphinx, tree: nodes.document, docname: str) -> None:
     fix_numbers(tree)
     set_stars(tree)
     set_cells(tree)
+    join_endings(tree)
     back_matter = take_back_matter(tree)
     set_boxes(tree, back_matter)
     for sources in list(tree.findall(thebibliography)):
