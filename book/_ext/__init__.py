@@ -6,7 +6,9 @@ from sphinx.application import Sphinx
 
 # The modules that have a ``setup``. A writer imports from ``model``, and never the reverse.
 MODULES = """
+    building.clearing
     building.execution
+    building.memory
     building.speed
     building.strict
 
@@ -18,6 +20,7 @@ MODULES = """
     model.exercises
     model.index
     model.listings
+    model.lookup
     model.offers
     model.problem_sets
     model.quiz

@@ -202,7 +202,7 @@ def test_a_notebook_links_to_the_site_and_installs_the_package_from_it(edition, 
         return subprocess.check_output(command, cwd=tmp_path, env=settings, text=True).strip()
 
     assert origin(script) == str(packages / "kktbook" / "__init__.py")
-    assert origin(script.replace(".whl", ".absent")) == str(packages / "kktbook" / "__init__.py")
+    assert origin(script.replace(".txt", ".absent")) == str(packages / "kktbook" / "__init__.py")
 
 
 def test_without_the_books_address_a_reference_to_an_omitted_chapter_is_plain_words(edition):

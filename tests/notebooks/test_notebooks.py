@@ -43,7 +43,7 @@ def test_the_notebook_is_plain_markdown_with_its_figures(site, page):
 
 
 def test_each_of_the_sites_references_to_a_chapter_is_a_link_to_its_place(site):
-    cells = {file.stem: read(site, file.stem).cells for file in (site / "notebooks").iterdir()}
+    cells = {file.stem: read(site, file.stem).cells for file in site.glob("notebooks/*.ipynb")}
     homes = {}  # the cell that holds a label, and the next, since a figure's stands before it
     for name, found in cells.items():
         for i, cell in enumerate(found):

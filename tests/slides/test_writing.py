@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pypdf
 import pytest
 
-from _ext.slides.files import chosen_decks, remembered, write_index
+from _ext.slides.files import chosen_decks, write_index
 from _ext.slides.source import DeckError, read_deck
 from _ext.slides.writing import write_slide
 from tests.contents import PAGES, ROOT
@@ -79,12 +79,6 @@ def test_a_deck_is_left_out_with_any_of_its_chapters(tmp_path):
     index = write_index(app, decks, tmp_path)
     assert set(re.findall(r'href="([a-z-]+)\.(?:html|pdf)"', index)) == decks.keys()
     assert "Week four" not in index
-
-
-def test_work_is_repeated_only_when_its_inputs_change(tmp_path):
-    app, made = SimpleNamespace(doctreedir=tmp_path), iter("abc")
-    results = [remembered(app, "deck", inputs, lambda: next(made)) for inputs in (1, 1, 2, 1)]
-    assert results == ["a", "a", "b", "c"]
 
 
 @pytest.mark.parametrize("deck", [*DECKS, "index"])

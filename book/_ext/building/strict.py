@@ -12,8 +12,8 @@ class WarningsError(SphinxError):
 
 
 def depend_on_extensions(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Read a page again when an extension has changed."""
-    for path in Path(__file__).parents[1].rglob("*.py"):
+    """Read a page again when this extension or a pinned library has changed."""
+    for path in [*Path(__file__).parents[1].rglob("*.py"), *app.srcdir.glob("requirements.txt")]:
         app.env.note_dependency(str(path))
 
 

@@ -6,6 +6,8 @@ from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransformer
 from sphinx.util import docname_join
 
+from _ext.building.memory import digest
+
 
 def read_page(app: Sphinx, page: str, into: str) -> nodes.document:
     """Return a fresh model of ``page``, untouched by any writer, whose links work from ``into``."""
@@ -30,3 +32,19 @@ def labelled(tree: nodes.document) -> dict[str, nodes.Element]:
         for node in tree.findall(nodes.Element)
         for label in node["ids"]
     }
+
+
+def state_of(app: Sphinx, page: str) -> str:
+    """Return a digest of a page's model as last written: its words, numbers and references."""
+    return app.models[page]  # type: ignore[attr-defined]
+
+
+def note_state(app: Sphinx, tree: nodes.document, page: str) -> None:
+    if app.builder.name == "html":
+        parts = [getattr(node, "attributes", None) or str(node) for node in tree.findall()]
+        app.models[page] = digest((app.env.all_docs[page], parts))  # type: ignore[attr-defined]
+
+
+def setup(app: Sphinx) -> None:
+    app.models = {}  # type: ignore[attr-defined]
+    app.connect("doctree-resolved", note_state, priority=0)

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat import NotebookNode, from_dict
 
 Part = str | NotebookNode
 
 ANCHOR = re.compile(r'<div id="([^"]+)"></div>')
 SIBLING = re.compile(r"\]\(([\w-]+)\.ipynb#([^)]+)\)")
+
+
+def new_cell(kind: str, source: str, **fields: Any) -> NotebookNode:
+    """Return a cell. nbformat's own functions validate each one, which is slow."""
+    unrun: dict = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return from_dict({"cell_type": kind, "source": source, "metadata": {}} | unrun | fields)
 
 
 def gathered(parts: Iterable[Part]) -> tuple[list[NotebookNode], dict[str, str]]:
@@ -28,9 +34,9 @@ def gathered(parts: Iterable[Part]) -> tuple[list[NotebookNode], dict[str, str]]
             cells[-1].source += f"\n\n{text}"
         else:
             if not isinstance(part, str) and text:  # a code cell cannot hold its figure's anchor
-                cells += [] if after_text else [new_markdown_cell(id=f"cell-{len(cells)}")]
+                cells += [] if after_text else [new_cell("markdown", "", id=f"cell-{len(cells)}")]
                 cells[-1].source += f"\n\n{text}"
-            cells.append(new_markdown_cell(text) if isinstance(part, str) else part)
+            cells.append(new_cell("markdown", text) if isinstance(part, str) else part)
             named = text.startswith("<div") and re.fullmatch(r"[\w-]{1,64}", labels[0], re.ASCII)
             cells[-1].id = (
                 labels[0] if named and labels[0] not in homes else f"cell-{len(cells) - 1}"

@@ -2,21 +2,24 @@
 
 import re
 from pathlib import Path
+from runpy import run_path
 
 import nbformat
 from docutils import nodes
 from jupyter_cache import get_cache
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_notebook
 from sphinx.application import Sphinx
 
 from _ext.model.boxes import boxes, having, take
 from _ext.model.offers import WHEEL
 from _ext.model.quiz import take_answer
 from _ext.notebooks.blanks import blank
-from _ext.notebooks.cells import Part, aim_links, gathered
+from _ext.notebooks.cells import Part, aim_links, gathered, new_cell
 from _ext.notebooks.links import has_notebook, on_site, relink
 from _ext.notebooks.markdown import Block, blocks, inline, text_of
 
+# Run from its file, since to import it would load SciPy and matplotlib, for half a second.
+picture = run_path(str(Path(__file__).parents[3] / "code/kktbook/plots/notebook.py"))["picture"]
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 SOURCE = "From {project}, {release} (text CC BY 4.0, code MIT). {needs}"
 BY_HAND = (
@@ -24,13 +27,15 @@ BY_HAND = (
     "another chapter opens that chapter's notebook, if you keep it in the same folder."
 )
 BY_ITSELF = "The first cell installs the book's package, `kktbook`, if it is missing."
+# It names the current wheel, so a notebook that was downloaded before an upgrade still finds one.
+REQUIREMENTS = "notebooks/requirements.txt"
 INSTALL = """import importlib.util
 import subprocess
 import sys
 
 if not importlib.util.find_spec("kktbook"):
-    wheel = {wheel!r}
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", wheel], check=True)
+    wanted = {wanted!r}
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "-r", wanted], check=True)
     importlib.invalidate_caches()"""
 STILL = "<p><em>Run the notebook as far as this cell, and the figure gains its sliders.</em></p>"
 HEADING = re.compile(r"^(?=#+ )", re.MULTILINE)
@@ -47,14 +52,12 @@ def code_cell(executed: nbformat.NotebookNode, node: nodes.Element) -> nbformat.
     """Copy a cell and its outputs, with each figure in a form that needs no trust."""
     for output in executed.outputs:
         if svg := output.get("data", {}).get("image/svg+xml"):
-            from kktbook.plots.notebook import picture  # slow, and only needed for a figure
-
             alt = next((i["alt"] for i in node.findall(nodes.image) if "alt" in i), "")
             is_lab, words = "text/html" in output.data, output.data["text/plain"]
             html = picture(svg, words) + STILL if is_lab else picture(svg, alt)
             output.data = {"text/html": html, "text/plain": words}
             output.metadata = {}
-    cell = new_code_cell(executed.source, outputs=executed.outputs)
+    cell = new_cell("code", executed.source, outputs=executed.outputs)
     cell.metadata.update({key: executed.metadata[key] for key in {"name"} & set(executed.metadata)})
     if "hide-input" in executed.metadata.get("tags", []):
         cell.metadata.jupyter = {"source_hidden": True}
@@ -63,11 +66,11 @@ def code_cell(executed: nbformat.NotebookNode, node: nodes.Element) -> nbformat.
 
 def opening(app: Sphinx) -> list[Part]:
     """Say where a notebook is from, and install the package if the site has an address."""
-    home, wheel = on_site(app, "index.html"), on_site(app, WHEEL)
+    home, wanted = on_site(app, "index.html"), on_site(app, REQUIREMENTS)
     project = inline(nodes.inline("", "", nodes.emphasis("", app.config.html_title), link=home))
     release = inline(nodes.Text(app.config.release[:1].lower() + app.config.release[1:]))
-    line = SOURCE.format(project=project, release=release, needs=BY_ITSELF if wheel else BY_HAND)
-    return [line, new_code_cell(INSTALL.format(wheel=wheel))] if wheel else [line]
+    line = SOURCE.format(project=project, release=release, needs=BY_ITSELF if home else BY_HAND)
+    return [line, new_cell("code", INSTALL.format(wanted=wanted))] if home else [line]
 
 
 def convert(tree: nodes.document) -> list[Block]:
@@ -88,7 +91,7 @@ def blanked_exercises(
     for exercise in (box.deepcopy() for box in boxes(tree, "exercise")):
         relink(app, exercise, tree["page"], whole=False)
         for cell in (cells[i] for i in exercise["workbook"]):
-            blanked = new_code_cell(blank(cell.source), metadata={"name": cell.metadata.name})
+            blanked = new_cell("code", blank(cell.source), metadata={"name": cell.metadata.name})
             parts += [text_of([exercise]), blanked]
     return parts
 
@@ -104,7 +107,7 @@ def read_notebook(app: Sphinx, tree: nodes.document, page: str) -> None:
     title, *text = convert(copy)
     if exercises := blanked_exercises(app, tree, cells):
         heading = HEADING.sub("#", str(title))
-        imports = new_code_cell(cells[having(tree, "cell")[0]["cell_index"]].source)
+        imports = new_cell("code", cells[having(tree, "cell")[0]["cell_index"]].source)
         app.workbook[page] = [heading, imports, *exercises]  # type: ignore[attr-defined]
     parts = [p if isinstance(p, str) else code_cell(cells[p["cell_index"]], p) for p in text]
     app.notebooks[Path(page).name] = [title, *opening(app), *parts]  # type: ignore[attr-defined]
@@ -124,7 +127,9 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
     for name, parts in notebooks.items():
         cells[name], homes[name] = gathered(parts)
     folder = Path(app.outdir, "notebooks")
-    folder.mkdir(exist_ok=True)
+    folder.mkdir()
+    if wheel := on_site(app, WHEEL):
+        Path(app.outdir, REQUIREMENTS).write_text(f"{wheel}\n", "utf-8")
     for name in notebooks:
         for cell in cells[name]:
             aim_links(cell, homes)

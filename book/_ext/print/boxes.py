@@ -33,7 +33,7 @@ def take_back_matter(tree: nodes.document) -> nodes.Element:
                 title = escape(f"Chapter {number_of(chapter)}. {chapter[0].astext()}")
                 gathered.append(tex(rf"\bookanswers{{{title}}}"))
                 gathered.append(addnodes.start_of_file("", *parts, docname=page["docname"]))
-        if gathered:  # in small type, a chapter's answers or hints fit one page
+        if gathered:  # in small type, most chapters' answers and hints fit a page each
             size = r"\normalsize" if heading.startswith("Solutions") else r"\small"
             back += [tex(rf"\chapter{{{heading}}}{size}"), *gathered, tex(r"\par\normalsize")]
     return back

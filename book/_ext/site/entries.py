@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from _ext.site.written import without
+from _ext.site.written import compiled, without
 
 THINGS = (
     "section[id], .proof[id]:not(.argument), .exercise, .solution, .quiz, figure[id], table[id],"
@@ -53,7 +53,7 @@ def plain(element: HtmlElement, omitted: str) -> str:
 
 
 def first(element: HtmlElement, selector: str, omitted: str = UNREAD) -> str:
-    return "".join(plain(part, omitted) for part in element.cssselect(selector)[:1])
+    return "".join(plain(part, omitted) for part in compiled(selector)(element)[:1])
 
 
 def entry(thing: HtmlElement) -> Entry:
@@ -67,7 +67,7 @@ def entry(thing: HtmlElement) -> Entry:
         return Entry(label, "Equation", first(thing, ".eqno")[1:-1], "", plain(thing, NUMBERS))
     own = without(thing, f"{THINGS}, .glossary, dl.py")
     if thing.tag == "section":
-        heading = own.cssselect(TITLES)[0]
+        heading = compiled(TITLES)(own)[0]
         heading.drop_tree()
         kind = "Chapter" if heading.tag == "h1" else "Section"
         number = first(heading, NUMBERS).rstrip(".")

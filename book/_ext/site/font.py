@@ -14,6 +14,8 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from sphinx.application import Sphinx
 
+from _ext.building.memory import remembered
+
 SOURCE = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
 # A browser draws a lone letter from the italic alphabets, and a root's sign with no character.
 IMPLIED = {*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), *map(ord, "ℎ√0123456789")}
@@ -58,7 +60,8 @@ def write_font(app: Sphinx, error: Exception | None) -> None:
     used: set[str] = set()
     for page in Path(app.outdir).rglob("*.html"):
         used.update(html.unescape("".join(re.findall("<math.*?</math>", page.read_text("utf-8")))))
-    Path(app.outdir, "_static", "font.css").write_text(font_face(used))
+    rule = remembered(app, "font", sorted(used), lambda: font_face(used))
+    Path(app.outdir, "_static", "font.css").write_text(rule)
 
 
 def setup(app: Sphinx) -> None:

@@ -14,6 +14,10 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
+from _ext.building.memory import remembered
+
+PAGE = "book/practice"
+
 
 def content(source: Path) -> ModuleType:
     """Import on demand, so that a book without the practice page needs no such package."""
@@ -44,14 +48,20 @@ class Practice(SphinxDirective):
         return [*made, self.only("latex", practice.printed_answers(families))]
 
 
+def variants(source: Path) -> dict[str, list[str]]:
+    practice = content(source)
+    return {name: practice.variants(family) for name, family in practice.FAMILIES.items()}
+
+
 def write_variants(app: Sphinx, error: Exception | None) -> None:
     """Write scripts, which unlike JSON can be loaded when the site is read from a folder."""
-    if error or app.builder.name != "html" or "book/practice" not in app.env.found_docs:
+    if error or app.builder.name != "html" or PAGE not in app.env.found_docs:
         return
-    practice, folder = content(app.srcdir), Path(app.outdir, "_static", "practice")
-    folder.mkdir(exist_ok=True)
-    for name, family in practice.FAMILIES.items():
-        script = f"practiceVariants[{json.dumps(name)}] = {json.dumps(practice.variants(family))};"
+    folder = Path(app.outdir, "_static", "practice")
+    folder.mkdir()
+    read_at = app.env.all_docs[PAGE]  # which is again whenever ``homework`` changes
+    for name, each in remembered(app, "variants", read_at, lambda: variants(app.srcdir)).items():
+        script = f"practiceVariants[{json.dumps(name)}] = {json.dumps(each)};"
         (folder / f"{name}.js").write_text(script)
 
 

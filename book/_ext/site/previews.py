@@ -9,9 +9,10 @@ from lxml import html
 from lxml.html import HtmlElement
 from sphinx.application import Sphinx
 
-from _ext.site.written import Pages, without, write_data
+from _ext.site.written import article_of, by_id, without, write_data
 
 CITED = re.compile(r"#(thm|lem|prop|cor|def|alg|exm|(equation-)?eq|fig|lab|tab|ex|term)-")
+LINKS = ".//a[contains(@class, 'previewed')]"
 CONTROLS = ".headerlink, .lab-controls input, .lab-hint, form, button, details"
 
 
@@ -51,22 +52,20 @@ def preview(target: HtmlElement, page: str) -> dict[str, str]:
     return {"name": name.strip(), "html": markup}
 
 
-def previews(pages: Pages) -> dict[str, Any]:
-    articles = {PurePosixPath(name).name: article for name, article in pages.items()}
+def previews(app: Sphinx) -> dict[str, Any]:
+    articles = {PurePosixPath(name).name: article_of(app, name) for name in app.env.found_docs}
+    targets = {page: by_id(article) for page, article in articles.items()}
     cited = {
         (PurePosixPath(file).stem or page, label)
         for page, article in articles.items()
-        for file, label in (link.get("href").split("#") for link in article.find_class("previewed"))
+        for file, label in (link.get("href").split("#") for link in article.xpath(LINKS))
     }
-    return {
-        f"{page}/{label}": preview(articles[page].get_element_by_id(label), page)
-        for page, label in cited
-    }
+    return {f"{page}/{label}": preview(targets[page][label], page) for page, label in cited}
 
 
 def write_previews(app: Sphinx, error: Exception | None) -> None:
     if app.builder.name == "html" and not error:
-        write_data(app, "_previews", previews)
+        write_data(app, "_previews", previews(app))
 
 
 def setup(app: Sphinx) -> None:

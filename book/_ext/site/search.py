@@ -3,17 +3,18 @@
 import subprocess
 from base64 import b64encode
 from collections import defaultdict
+from functools import partial
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from lxml.html import HtmlElement
 from pagefind_bin import get_executable
 from sphinx.application import Sphinx
 
+from _ext.building.memory import remembered
 from _ext.site.entries import Entry, entries
-from _ext.site.written import Pages, write_data
+from _ext.site.written import article_of, by_id, page_file, write_data
 
 USED = ("pagefind.js", "pagefind-entry.json", "*.pf_meta", "wasm.en.pagefind", "*/*.pf_*")
 
@@ -40,34 +41,31 @@ def document(entry: Entry, meta: dict[str, str]) -> str:
     return f'<html lang="en"><head>{"".join(tags)}</head><body><p>{text}</p></body></html>'
 
 
-def index_words(app: Sphinx, page: str, article: HtmlElement) -> dict[str, str]:
+def index_words(article: HtmlElement, marks: list[tuple[str, str]]) -> dict[str, str]:
     """Return the words of the book's index, under the label of the section that they lead to."""
     words: dict[str, str] = defaultdict(str)
-    domain: Any = app.env.domains["index"]
-    for _, value, target, *_ in domain.entries.get(page, ()):
-        if target.startswith("index-"):
-            for section in article.xpath(
-                "(.//*[@id=$id]/ancestor-or-self::section[@id])[last()]", id=target
-            ):
+    places = by_id(article)
+    for value, target in marks:
+        if target.startswith("index-") and target in places:
+            for section in places[target].xpath("ancestor-or-self::section[@id][1]"):
                 words[section.get("id")] += f" | {value}"
     return words
 
 
-def documents(app: Sphinx, pages: Pages) -> list[str]:
-    found = []
-    for page, article in pages.items():
-        things, indexed = list(entries(article)), index_words(app, page, article)
-        for entry in things:
-            meta = {
-                "title": entry.title,
-                # A label is the author's own short name for a thing, as in def-licq.
-                "index": " ".join(entry.label.split("-")[1:] or "-") + indexed[entry.label],
-                "kind": entry.kind,
-                "heading": entry.heading,
-                "where": "" if entry is things[0] else things[0].heading,
-                "address": f"{page}.html#{entry.label}",
-            }
-            found.append(document(entry, meta))
+def documents(app: Sphinx, page: str, marks: list[tuple[str, str]]) -> list[str]:
+    article, found = article_of(app, page), []
+    things, indexed = list(entries(article)), index_words(article, marks)
+    for entry in things:
+        meta = {
+            "title": entry.title,
+            # A label is the author's own short name for a thing, as in def-licq.
+            "index": " ".join(entry.label.split("-")[1:] or "-") + indexed[entry.label],
+            "kind": entry.kind,
+            "heading": entry.heading,
+            "where": "" if entry is things[0] else things[0].heading,
+            "address": f"{page}.html#{entry.label}",
+        }
+        found.append(document(entry, meta))
     return found
 
 
@@ -86,8 +84,14 @@ def index(texts: list[str]) -> dict[str, str]:
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
-    if app.builder.name == "html" and not error:
-        write_data(app, "_search", lambda pages: index(documents(app, pages)))
+    if error or app.builder.name != "html":
+        return
+    texts, domain = [], app.env.domains["index"]
+    for page in sorted(app.env.found_docs):
+        marks = [(value, target) for _, value, target, *_ in domain.data["entries"].get(page, ())]
+        inputs = page_file(app, page).read_text("utf-8"), marks
+        texts += remembered(app, f"search/{page}", inputs, partial(documents, app, page, marks))
+    write_data(app, "_search", index(texts))
 
 
 def setup(app: Sphinx) -> None:

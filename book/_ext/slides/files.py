@@ -1,13 +1,9 @@
 """Write each deck whose chapters are in the book, with the index and the files that they load."""
 
-import hashlib
-import json
 import shutil
-from collections.abc import Callable
 from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
 
 import yaml
 from docutils import nodes
@@ -16,6 +12,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import ReferenceRole
 
+from _ext.building.memory import remembered
+from _ext.model.lookup import state_of
 from _ext.slides.pieces import FOLDER, Piece, pieces
 from _ext.slides.source import Deck, DeckError, read_deck
 from _ext.slides.writing import write_slide
@@ -52,38 +50,24 @@ def chosen_decks(app: Sphinx) -> dict[str, Deck]:
     return decks
 
 
-def remembered(app: Sphinx, name: str, inputs: Any, make: Callable[[], Any]) -> Any:
-    """Return what ``make`` gives, which the last build has kept if the inputs were the same."""
-    key = hashlib.sha256(repr(inputs).encode()).hexdigest()
-    path = Path(app.doctreedir, FOLDER, f"{name}.json")
-    kept = json.loads(path.read_text("utf-8")) if path.exists() else {}
-    if key not in kept:
-        kept = {key: make()}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(kept), "utf-8")
-    return kept[key]
-
-
 def draw_chapters(app: Sphinx, decks: list[Deck]) -> dict[str, dict[str, Piece]]:
-    """Return each chapter's pieces. They change if it is read again, or if any number changes."""
-    numbers = repr(
-        [sorted(found.items()) for found in (app.env.toc_fignumbers, app.env.toc_secnumbers)]
-    )
-    edition = sorted(app.env.found_docs), app.config.course_full_book
+    """Return each chapter's pieces. They change only if its model does."""
     shelf = {}
     for page in {page for deck in decks for page in deck.chapters}:
         wanted = sorted({pair for deck in decks if page in deck.chapters for pair in deck.labels})
-        inputs = (app.env.all_docs[page], numbers, wanted, edition)
-        shelf[page] = remembered(app, page, inputs, partial(pieces, app, page, wanted))
+        inputs = state_of(app, page), wanted
+        shelf[page] = remembered(app, f"pieces/{page}", inputs, partial(pieces, app, page, wanted))
     return shelf
 
 
 def write_deck(app: Sphinx, deck: Deck, shelf: dict[str, dict[str, Piece]]) -> str:
     found = {label: piece for page in deck.chapters for label, piece in shelf[page].items()}
     used = {label: found[label] for label, _ in sorted(deck.labels) if label in found}
-    code = [path.stat().st_mtime for path in sorted(HERE.parent.glob("s*/*.py"))]
     slides = remembered(
-        app, deck.name, (deck, used, code), lambda: [write_slide(s, used) for s in deck.slides()]
+        app,
+        f"decks/{deck.name}",
+        (deck, used),
+        lambda: [write_slide(s, used) for s in deck.slides()],
     )
     chapters = [shelf[page]["chapter"] for page in deck.chapters]
     return TEMPLATES.get_template("deck.html").render(
