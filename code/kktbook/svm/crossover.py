@@ -49,10 +49,10 @@ def along_the_path(
             tries += 1
             for guess in guesses(y * rounded(before, point, C), w):
                 best = guess if guess.gap < best.gap else best
-                if guess.gap <= tol / 100:
+                if guess.gap <= tol:
                     break
         yield partial(Answer, *best) if best.gap < np.inf else partial(projected, point)
-        if best.gap <= (min(tol, 1e-12) if tries < 5 else tol) or tries == 40:
+        if best.gap <= (min(tol, 1e-10) if tries < 5 else tol) or tries == 40:
             return
 
 

@@ -1,9 +1,7 @@
 """Projected gradient ascent on the programme: for many features, and as a rough start."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +11,9 @@ from kktbook.arrays import Array
 from kktbook.svm.kernels import EPS, Gram, Matrix, Rows
 from kktbook.svm.programme import Programme
 from kktbook.svm.smo import NO_MATRIX, Dual, excesses
+
+FALL = 0.03  # a round ends when the gradient is this much shorter
+AIM = 1.5  # a step is tried at this multiple of the last best length
 
 
 def project(z: Array, programme: Programme, rates: Array) -> tuple[Array, float]:
@@ -35,9 +36,12 @@ def project(z: Array, programme: Programme, rates: Array) -> tuple[Array, float]
     return a, b
 
 
-def gradient_rounds(gram: Gram, programme: Programme, a: Array) -> Iterator[tuple[Array, float]]:
+def gradient_rounds(
+    gram: Gram, programme: Programme, a: Array, tol: float = 0.0
+) -> Iterator[tuple[Array, float]]:
     """Yield multipliers and their gap. A round leaves out the rows that rest firmly on a bound."""
     squares, (blocks, diagonal) = gram.lengths**2, _split(gram)
+    ease = 1 / np.maximum(squares, 1e-6 * squares.mean() or 1)
 
     def multiplier(W: Rows) -> Callable[[Array], Array]:
         """Return the function v ↦ XXᵀv, for the rows ``W`` of X."""
@@ -45,19 +49,18 @@ def gradient_rounds(gram: Gram, programme: Programme, a: Array) -> Iterator[tupl
         each, own = gram.map if sum(B.size for B, _ in pairs[1:]) > 10**5 else map, diagonal[W]
         return lambda v: sum(each(lambda pair: pair[0] @ (pair[1] @ v), pairs), own * v)
 
-    scores = gram.product(a)
-    ease = 1 / np.maximum(squares, 1e-6 * squares.mean() or 1)
-    for turn in count(2):
-        residual = programme.linear - scores
-        excess, _ = excesses(Dual(NO_MATRIX, programme.lower, programme.upper, a, residual))
+    times_K, fall, before = multiplier(np.arange(len(a))), FALL, a + 1
+    slopes = programme.linear - times_K(a)
+    while not np.array_equal(a, before):
+        excess, _ = excesses(Dual(NO_MATRIX, programme.lower, programme.upper, a, slopes))
         W = np.flatnonzero(excess >= -abs(excess.max()) / 5)
-        part = replace(programme.only(W), linear=residual[W], total=a[W].sum())
+        part = replace(programme.only(W), linear=slopes[W], total=a[W].sum())
         a, before = a.copy(), a
-        a[W] = ascend(multiplier(W), part, a[W], ease[W], min(6 * turn, 60))
-        scores = gram.product(a)
-        yield a, programme.gap(a, scores, programme.intercept(scores)).relative
-        if np.array_equal(a, before):
-            return
+        a[W] = ascend(multiplier(W), part, a[W], ease[W], 100, fall)
+        b = programme.intercept(scores := times_K(a))
+        yield a, (gap := programme.gap(a, scores, b).relative)
+        slopes = programme.linear - scores - b
+        fall = max(FALL, 0.6 * tol / gap)  # the gap falls in proportion to the gradient
 
 
 def _split(gram: Gram) -> tuple[list[Matrix], Array]:
@@ -86,27 +89,38 @@ def crowded(K: Array, programme: Programme) -> bool:
 
 
 def ascend(
-    times_K: Callable[[Array], Array], part: Programme, a: Array, ease: Array, steps: int
+    times_K: Callable[[Array], Array],
+    part: Programme,
+    a: Array,
+    ease: Array,
+    steps: int,
+    fall: float = 0.0,
 ) -> Array:
-    """Return ``a`` after some steps, given the gradient there as ``part.linear``.
+    """Return ``a`` once the gradient, given as ``part.linear``, is ``fall`` times as long.
 
-    The lengths are Barzilai and Borwein's two, in the metric of K's diagonal, which is 1/``ease``.
-    A step may lose, but is cut short if it would fall below the least of the last ten values.
+    Until a bound is met, these ``steps`` are conjugate gradients in the metric of K's diagonal,
+    which is 1/``ease``. Each aims further than was best last time, and is projected on the box.
     """
-    slopes, length = part.linear, 1.0
-    values, short = deque([0.0], maxlen=10), deque[float](maxlen=3)
+    slopes, length, conjugate, enough = part.linear, 1.0, 0 * a, 0.0
     for _ in range(steps):
-        goal, b = project(a + length * ease * slopes, part, length * ease)
+        goal, b = project(a + length * (ease * slopes + conjugate), part, length * ease)
         step, slopes = goal - a, slopes - b
+        slope = slopes @ step  # about the length times the squared gradient
+        enough = enough or fall**2 * slope / length
+        if not slope / length > enough:
+            if not conjugate.any():
+                break
+            conjugate = 0 * a  # a bound may have spoilt it, so ask the gradient alone
+            continue
         image = times_K(step)
-        slope, curvature = float(slopes @ step), float(step @ image)
-        if not (slope > 0 and curvature > 0):
+        if not (curvature := step @ image) > 0:
             break
-        t = 1.0 if values[-1] + slope - curvature / 2 > min(values) else slope / curvature
-        values.append(values[-1] + t * slope - t**2 * curvature / 2)
+        t = slope / curvature  # the best multiple of the step
+        length, beyond = AIM * t * length, a + AIM * t * step
+        if AIM * t > 1 and ((beyond < part.lower) | (beyond > part.upper)).any():
+            t = 1  # near enough, and it leaves rows exactly on their bounds
         a, slopes = goal if t == 1 else a + t * step, slopes - t * image
         moving = ease * (step != 0)
-        short.append(curvature / float(moving @ (image - moving @ image / moving.sum()) ** 2 or 1))
-        long = float((step / ease) @ step) / curvature
-        length = min(short) if short[-1] < long / 2 else long
+        gradient = moving * (slopes - moving @ slopes / moving.sum())
+        conjugate = max(-(gradient @ image) / curvature, 0) * step
     return a

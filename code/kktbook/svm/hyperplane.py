@@ -27,9 +27,12 @@ class Centred:
         # A median is not drawn away by a missing date, which is −9e18, and a mean would be.
         sample, self.centre = raw[:: 1 + raw.shape[0] // 100], np.zeros(raw.shape[1])
         filled = np.flatnonzero(centre_of(sample) * (programme.total == 0))
-        self.centre[filled] = np.sort(dense(sample[:, filled]), axis=0)[sample.shape[0] // 2]
+        ranked = np.sort(dense(sample[:, filled]), axis=0)
+        low, median, high = ranked[len(ranked) * np.arange(1, 4) // 4]
+        # To move a sparse matrix is to copy it, which the commonest words of a text do not repay.
+        self.centre[filled] = median * (abs(median) > 2 * (high - low) * sparse.issparse(raw))
         self.X = shifted(raw, self.centre)
-        self.sizes = abs(self.X)
+        self.sizes = entrywise(np.abs, self.X)
 
     def scores(self, w: Array) -> tuple[Array, Array]:
         """Return each w·xᵢ, and a bound on the rounding error in its difference from pᵢ."""
@@ -79,6 +82,13 @@ class Centred:
                 coef = np.clip(shrink * (coef + delta), programme.lower, programme.upper)
                 own, error = shrink * (own + extra), error + extra_error
         return coef, own + np.copysign(error, own - w)
+
+
+def entrywise(function: np.ufunc, X: Matrix) -> Matrix:
+    """Apply ``function`` to the entries of ``X``, without a copy of a sparse matrix's indices."""
+    if sparse.issparse(X):
+        return sparse.csr_array((function(X.data), X.indices, X.indptr), X.shape)
+    return function(X)
 
 
 def exact_dot(u: Array, v: Array) -> float:

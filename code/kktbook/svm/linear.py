@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_solve, solve_triangular
-from sklearn.utils.extmath import row_norms
 
 from kktbook.arrays import Array
 from kktbook.svm.answer import Answer, Rounds
 from kktbook.svm.crossover import along_the_path
 from kktbook.svm.gradient import gradient_rounds
-from kktbook.svm.hyperplane import MOST_FILLED, Centred
+from kktbook.svm.hyperplane import MOST_FILLED, Centred, entrywise
 from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, dense
 from kktbook.svm.programme import Programme
 from kktbook.svm.working_set import kernel_rounds, whole_matrix
@@ -30,7 +29,7 @@ def linear_rounds(
     every_row = np.array_equal(programme.rows, np.arange(gram.A.shape[0]))
     raw = gram.A if every_row else gram.A[programme.rows]
     rows = Centred(raw, replace(programme, rows=np.arange(raw.shape[0])))
-    squares = _column_squares(rows.X)
+    squares = np.ones(raw.shape[0]) @ entrywise(np.square, rows.X)
     n, d = raw.shape[0], np.count_nonzero(squares)
     affordable = min(n, d) <= 2000 and n * d <= max(20 * rows.X.size, MOST_FILLED)
     if d > max(n, 100) or not affordable:
@@ -43,30 +42,21 @@ def linear_rounds(
     yield from _by_factorising(rows, squares, tol)
 
 
-def _column_squares(X: Matrix) -> Any:
-    if sparse.issparse(X):
-        return np.bincount(X.indices, X.data**2, X.shape[1])
-    return row_norms(X.T, squared=True)
-
-
 def _by_factorising(rows: Centred, squares: Array, tol: float) -> Rounds:
     """Follow the central path in the columns that are in use.
 
     If they far outnumber the rows, all but the largest give way to a basis of the rows' span.
     """
     used = np.argsort(-squares)[: np.count_nonzero(squares) or 1]
-    own = MOST_HEAVY if len(used) > rows.X.shape[0] + MOST_HEAVY else len(used)
-    X = dense(rows.X[:, used])
-    Q, R = np.linalg.qr(X[:, own:].T)
-    X = np.c_[X[:, :own], R.T]
-
-    def widened(part: Array) -> Array:
-        w = np.zeros(len(squares))
-        w[used] = np.append(part[:own], Q @ part[own:])
-        return w
+    X, own, Q = dense(rows.X[:, used]), len(used), np.empty((0, 0))
+    if len(used) > len(X) + MOST_HEAVY:
+        own, (Q, R) = MOST_HEAVY, np.linalg.qr(X[:, MOST_HEAVY:].T)
+        X = np.c_[X[:, :own], R.T]
 
     def answer(coef: Array, part: Array) -> Answer:
-        return _certified(rows, tol, coef, widened(part))
+        w = np.zeros(len(squares))
+        w[used] = np.append(part[:own], Q @ part[own:])
+        return _certified(rows, tol, coef, w)
 
     return along_the_path(X, rows.programme, tol, answer)
 
@@ -77,7 +67,7 @@ def _by_products(
     """Take gradient steps while they pay, and then treat the linear kernel like any other."""
     gram, coef = Gram(Kernel(), X), start
     gram.map = whole.map
-    for coef, gap in islice(gradient_rounds(gram, programme, start), 0 if exact else 100):
+    for coef, gap in islice(gradient_rounds(gram, programme, start, tol), 0 if exact else 100):
         yield coef
         if gap < 0.9 * tol:
             return
