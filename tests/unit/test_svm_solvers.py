@@ -1,5 +1,6 @@
 """The parts of the solver, each against its definition."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -14,7 +15,7 @@ from kktbook import SVM
 from kktbook.examples import blobs
 from kktbook.svm.active_set import newton_step
 from kktbook.svm.formulations import classification, one_against_one
-from kktbook.svm.gradient import crowded, gradient_rounds
+from kktbook.svm.gradient import ascend, crowded, gradient_rounds
 from kktbook.svm.interior_point import NewtonSystem, central_path
 from kktbook.svm.kernel_cache import KernelCache
 from kktbook.svm.kernels import Gram, Kernel
@@ -127,6 +128,24 @@ def test_gradient_steps_alone_reach_the_optimum_of_the_blobs():
     rounds = gradient_rounds(Gram(Kernel(), X), classification(Y, np.ones(40)), np.zeros(40))
     a = next(a for a, gap in islice(rounds, 100) if gap < 1e-8)
     assert Y @ a - np.sum((a @ X) ** 2) / 2 == pytest.approx(17.397914, abs=1e-6)
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+@pytest.mark.parametrize("seed", range(5))
+def test_gradient_steps_past_the_optimum_stay_feasible(seed, C):
+    rows = np.random.default_rng(seed).normal(size=(80, 5))
+    K, problem = Kernel("rbf")(rows, rows), classification(np.sign(rows[:, 0]), np.full(80, C))
+    a = ascend(K.dot, problem, np.zeros(80), np.ones(80), 500)
+    assert problem.gap(a, K @ a, problem.intercept(K @ a)).relative < 1e-7
+
+
+def test_gradient_steps_inside_the_box_are_conjugate():
+    Q = np.linalg.qr(np.random.default_rng(0).normal(size=(40, 40)))[0]
+    K, problem = Q * np.geomspace(1, 100, 40) @ Q.T, classification(Y, np.full(40, 1e3))
+    best = 500 * Y * (1 + np.cos(np.arange(40)) / 1000)
+    best -= best.mean()
+    a = ascend(K.dot, replace(problem, linear=K @ (best - 500 * Y)), 500 * Y, np.ones(40), 100)
+    assert_allclose(a, best, rtol=0, atol=1e-5)  # steepest ascent gains about two digits
 
 
 @pytest.mark.parametrize("threads", [1, 2])

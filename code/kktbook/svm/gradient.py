@@ -50,8 +50,9 @@ def gradient_rounds(
         return lambda v: sum(each(lambda pair: pair[0] @ (pair[1] @ v), pairs), own * v)
 
     times_K, fall, before = multiplier(np.arange(len(a))), FALL, a + 1
-    slopes = programme.linear - times_K(a)
+    b = programme.intercept(scores := times_K(a))
     while not np.array_equal(a, before):
+        slopes = programme.linear - scores - b
         excess, _ = excesses(Dual(NO_MATRIX, programme.lower, programme.upper, a, slopes))
         W = np.flatnonzero(excess >= -abs(excess.max()) / 5)
         part = replace(programme.only(W), linear=slopes[W], total=a[W].sum())
@@ -59,7 +60,6 @@ def gradient_rounds(
         a[W] = ascend(multiplier(W), part, a[W], ease[W], 100, fall)
         b = programme.intercept(scores := times_K(a))
         yield a, (gap := programme.gap(a, scores, b).relative)
-        slopes = programme.linear - scores - b
         fall = max(FALL, 0.6 * tol / gap)  # the gap falls in proportion to the gradient
 
 
@@ -105,7 +105,7 @@ def ascend(
     for _ in range(steps):
         goal, b = project(a + length * (ease * slopes + conjugate), part, length * ease)
         step, slopes = goal - a, slopes - b
-        slope = slopes @ step  # about the length times the squared gradient
+        slope = float(slopes @ step)  # about the length times the squared gradient
         enough = enough or fall**2 * slope / length
         if not slope / length > enough:
             if not conjugate.any():
@@ -113,9 +113,9 @@ def ascend(
             conjugate = 0 * a  # a bound may have spoilt it, so ask the gradient alone
             continue
         image = times_K(step)
-        if not (curvature := step @ image) > 0:
+        if not (curvature := float(step @ image)) > 0:
             break
-        t = slope / curvature  # the best multiple of the step
+        t = min(slope / curvature, 2.0)  # any longer, and the error in Σaᵢ would grow
         length, beyond = AIM * t * length, a + AIM * t * step
         if AIM * t > 1 and ((beyond < part.lower) | (beyond > part.upper)).any():
             t = 1  # near enough, and it leaves rows exactly on their bounds

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from kktbook.arrays import Array
-from kktbook.svm.kernels import EPS, Matrix, centre_of, dense, shifted
+from kktbook.svm.kernels import EPS, Matrix, Rows, centre_of, dense, shifted
 from kktbook.svm.programme import Programme
 
 MOST_FILLED = 10**7  # entries of a mostly empty matrix that may be made dense
@@ -55,33 +55,33 @@ class Centred:
 
         Along a column of dates in nanoseconds, the last digit of one aᵢ moves the sum by about 1,
         so no float64 multipliers have a small gap. But any feasible multipliers give a bound. So
-        unless that rounding costs less than the relative gap ``forgiven``, we take aᵢ + δᵢ, kept as
-        two numbers, where δ is the least relative change that brings their sums to w.
+        unless that rounding costs less than the relative gap ``forgiven``, the bound comes from
+        aᵢ + δᵢ, kept as two numbers, where δ brings the sums along the heavy columns to w.
         """
         programme, (own, error) = self.programme, self.combination(coef)
-        value, support = abs(coef @ programme.linear), np.flatnonzero(coef)  # about the objective
+        value = abs(coef @ programme.linear)  # about the objective, or 0 for one class
         heavy = np.flatnonzero(error**2 > 1e-20 * value)
-        heavy = heavy[np.argsort(-error[heavy])[: MOST_FILLED // (1 + len(support))]]
-        if len(heavy) and not programme.total and forgiven * value < error @ error < np.inf:
-            a, raw = coef[support], dense(self.raw[support][:, heavy])
-            rows = np.c_[raw - self.centre[heavy], np.ones(len(a))]
-            sums = np.array([exact_dot(a, column) for column in raw.T])
-            sums = np.append(sums - fsum(a) * self.centre[heavy], fsum(a))  # a @ rows, exactly
-            system = a * rows.T
-            norms = np.abs(system).sum(axis=1) + 1e-300
-            change = np.linalg.lstsq(system / norms[:, None], (np.r_[w[heavy], 0] - sums) / norms)[
-                0
-            ]
+        if len(heavy) and value and forgiven * value < error @ error < np.inf:
+            heavy = heavy[np.argsort(-error[heavy])[: MOST_FILLED // np.count_nonzero(coef)]]
+            sums, change = self._correction(coef, w, heavy)
             if (most := np.abs(change).max()) < 1e-3:
-                delta = np.zeros(len(coef))
-                delta[support] = a * change
-                own[heavy] = sums[:-1]
-                error[heavy] = 2 * EPS * (np.abs(sums[:-1]) + np.abs(sums[-1] * self.centre[heavy]))
-                extra, extra_error = self.combination(delta)
+                own[heavy] = sums
+                error[heavy] = 2 * EPS * (np.abs(sums) + np.abs(fsum(coef) * self.centre[heavy]))
+                extra, extra_error = self.combination(coef * change)
                 shrink = 1 / (1 + most)  # back into the box
-                coef = np.clip(shrink * (coef + delta), programme.lower, programme.upper)
+                coef = np.clip(shrink * coef * (1 + change), programme.lower, programme.upper)
                 own, error = shrink * (own + extra), error + extra_error
         return coef, own + np.copysign(error, own - w)
+
+    def _correction(self, coef: Array, w: Array, heavy: Rows) -> tuple[Array, Array]:
+        """Return Σaᵢxᵢ in these columns, and the least δ/a that makes it w and makes Σaᵢ zero."""
+        used, change = np.flatnonzero(coef), np.zeros(len(coef))
+        a, columns, centre = coef[used], dense(self.raw[used][:, heavy]).T, self.centre[heavy]
+        sums = np.array([exact_dot(a, column) for column in columns]) - fsum(a) * centre
+        system = np.vstack([a * (columns - centre[:, None]), a])
+        sizes, lack = np.abs(system).sum(axis=1), np.append(w[heavy] - sums, -fsum(a))
+        change[used] = np.linalg.lstsq(system / sizes[:, None], lack / sizes)[0]
+        return sums, change
 
 
 def entrywise(function: np.ufunc, X: Matrix) -> Matrix:

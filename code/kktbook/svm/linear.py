@@ -33,9 +33,8 @@ def linear_rounds(
     n, d = raw.shape[0], np.count_nonzero(squares)
     affordable = min(n, d) <= 2000 and n * d <= max(20 * rows.X.size, MOST_FILLED)
     if d > max(n, 100) or not affordable:
-        for last in _by_proximal_steps(
-            rows, squares, start, tol, partial(_by_products, gram, exact)
-        ):
+        by_products = partial(_by_products, gram, exact)
+        for last in _by_proximal_steps(rows, squares, start, tol, by_products):
             yield last
         if not affordable or last().gap <= tol:
             return
@@ -64,7 +63,10 @@ def _by_factorising(rows: Centred, squares: Array, tol: float) -> Rounds:
 def _by_products(
     whole: Gram, exact: bool, X: Matrix, programme: Programme, start: Array, tol: float
 ) -> Iterator[Array]:
-    """Take gradient steps while they pay, and then treat the linear kernel like any other."""
+    """Take gradient steps while they pay, and then treat the linear kernel like any other.
+
+    The rows are ``X``, and the ``whole`` Gram matrix only lends its threads.
+    """
     gram, coef = Gram(Kernel(), X), start
     gram.map = whole.map
     for coef, gap in islice(gradient_rounds(gram, programme, start, tol), 0 if exact else 100):

@@ -96,8 +96,8 @@ def _for_double_precision(fit: Fit, pair: Pair, tol: float) -> list[str] | None:
     """Return the mildest change after which our own solver is accurate for any α in the box."""
     for steps, gram in _preparations(fit):
         if gram.kernel.kind == "linear":  # only b is rounded, and w is about 1/spread
-            offset, spread = abs(centre_of(gram.A)), dense(gram.A.max(axis=0) - gram.A.min(axis=0))
-            error = 1000 * EPS * offset @ np.divide(1, spread, 0 * spread, where=spread > 0).ravel()
+            spread = dense(gram.A.max(axis=0) - gram.A.min(axis=0)).ravel()
+            error = 1000 * EPS * np.sum(abs(centre_of(gram.A))[spread > 0] / spread[spread > 0])
         else:
             error = gram.rounding(fit.bounds, np.arange(len(fit.bounds))).max() / pair.unit
         if error < tol:
