@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg import qr
 
 from kktbook.arrays import Array
 from kktbook.svm.answer import Answer, Rounds
@@ -42,22 +42,34 @@ def linear_rounds(
 
 
 def _by_factorising(rows: Centred, squares: Array, tol: float) -> Rounds:
-    """Follow the central path in the columns that are in use.
+    """Follow the central path in the columns that are in use, or else in a `_basis` of the rows."""
+    used = np.flatnonzero(squares) if squares.any() else np.array([0])
+    X = dense(rows.X if len(used) == len(squares) else rows.X[:, used])
 
-    If they far outnumber the rows, all but the largest give way to a basis of the rows' span.
-    """
-    used = np.argsort(-squares)[: np.count_nonzero(squares) or 1]
-    X, own, Q = dense(rows.X[:, used]), len(used), np.empty((0, 0))
-    if len(used) > len(X) + MOST_HEAVY:
-        own, (Q, R) = MOST_HEAVY, np.linalg.qr(X[:, MOST_HEAVY:].T)
-        X = np.c_[X[:, :own], R.T]
-
-    def answer(coef: Array, part: Array) -> Answer:
+    def answer(Q: Array, coef: Array, part: Array) -> Answer:
         w = np.zeros(len(squares))
-        w[used] = np.append(part[:own], Q @ part[own:])
+        w[used] = Q @ part
         return _certified(rows, tol, coef, w)
 
-    return along_the_path(X, rows.programme, tol, answer)
+    if len(used) <= len(X):
+        for last in along_the_path(X, rows.programme, tol, partial(answer, np.eye(len(used)))):
+            yield last
+        if last().gap <= tol:
+            return
+    Q = _basis(X)
+    yield from along_the_path(X @ Q, rows.programme, tol, partial(answer, Q))
+
+
+def _basis(X: Array) -> Array:
+    """Return orthonormal columns that span the rows of ``X``, apart from rounding error.
+
+    Two dates a second apart become one date and their difference, which XᵀX would lose. With the
+    largest columns first, QR keeps the digits of the small ones.
+    """
+    order = np.argsort(-np.abs(X).sum(axis=0))
+    Q = qr(X.T[order], mode="economic", pivoting=True, check_finite=False)[0][order.argsort()]
+    real = np.abs(X @ Q).sum(axis=0) > 4 * EPS * np.abs(X).sum(axis=0) @ np.abs(Q)
+    return Q[:, real] if real.any() else Q
 
 
 def _by_products(
@@ -83,9 +95,10 @@ def _by_proximal_steps(
 ) -> Rounds:
     """Solve ``by_products``, although a few columns may outweigh the rest and drown them in K.
 
-    Let H be those columns, u their weights and u₀ the last value of u. The primal gains the term
-    ½‖H(u − u₀)‖²/``reach``, and is solved again and again: this is the proximal-point method. With
-    LLᵀ = I + HᵀH/``reach``, the term comes to putting HL⁻ᵀ in place of H, and moving p.
+    Let H be those columns in a `_basis`, and u their weights. The primal gains the terms
+    ½λₖ(uₖ − its last value)², and is solved again and again: this is the proximal-point method.
+    The terms come to dividing column k by √(1 + λₖ), which leaves it about ``reach`` as its sum of
+    squares, and moving p.
     """
     X, programme, ranked = rows.X, rows.programme, np.sort(squares[squares > 0])
     ordinary = ranked[: max(len(ranked) - MOST_HEAVY, len(ranked) // 2 + 1)].sum()
@@ -96,21 +109,20 @@ def _by_proximal_steps(
         return
 
     *_, last = _by_factorising(Centred(rows.raw[:, heavy], programme), squares[heavy], tol)
-    H, w, moves, aim = dense(X[:, heavy]), np.zeros(len(heavy)), [np.inf], tol
+    w, Q = np.zeros(len(heavy)), _basis(H := dense(X[:, heavy]))
     coef, _, _, w[heavy] = last()  # the best fit by H alone, which may be good enough
     yield (last := partial(_certified, rows, tol, coef, w))
+    H, moves, aim = H @ Q, [np.inf], tol
     while last().gap > tol and len(moves) <= 30:
-        squared = H.T @ H + np.diag(1e-12 * squares[heavy])  # one column may repeat another
-        L, u = np.linalg.cholesky(np.eye(len(squared)) + squared / reach), w[heavy]
-        parts = [X[:, ~heavy], solve_triangular(L, H.T, lower=True).T]
+        share, u = 1 / (1 + np.square(H).sum(axis=0) / reach), w[heavy] @ Q  # 1/(1 + λ)
+        parts = [X[:, ~heavy], H * np.sqrt(share)]
         light = sparse.hstack(parts, format="csr") if sparse.issparse(X) else np.hstack(parts)
-        kept = u - cho_solve((L, True), u)
-        inner = replace(programme, linear=programme.linear - H @ kept)
+        inner = replace(programme, linear=programme.linear - H @ ((1 - share) * u))
         for coef in by_products(light, inner, start, aim):
-            w = coef @ X
-            w[heavy] = kept + cho_solve((L, True), w[heavy])
+            w, move = coef @ X, share * (coef @ H - u)
+            w[heavy] = Q @ (u + move)
             yield (last := partial(_certified, rows, tol, coef, w))
-        moves.append(float(np.linalg.norm(H @ (w[heavy] - u))))
+        moves.append(float(np.linalg.norm(H @ move)))
         if moves[-1] > moves[-2] / 4:  # longer steps, as far as the rounding of K allows
             reach = min(10 * reach, 1e9 / np.abs(coef).sum())
         start, aim = coef, max(aim / 100, 1e-13)

@@ -40,14 +40,17 @@ def cause(fit: Fit, pair: Pair, gap: float, tol: float) -> str | None:
     if fit.libsvm:
         return _libsvm_cause(fit, pair, gap, tol)
     steps = _for_double_precision(fit, pair, tol)
-    if steps and fit.kernel.kind == "linear" and not fit.stopped_early:
-        return f"Far from the origin, rounding hides the margins. Fit again with {steps[0]}."
+    unsolved = model.gap_ > model.tol
+    if fit.kernel.kind == "linear" and (steps or unsolved) and not fit.stopped_early:
+        *_, (strongest, _) = _preparations(fit)
+        steps = steps or strongest
+        return f"Rounding hides the margins. Fit again with {steps[0]}." if steps else None
     if not min(gap, 1) <= 10 * model.gap_ < np.inf:  # the solver claimed better
         return None
     fact = f"The solver stopped at a gap of {model.gap_:.0e}."
     if fit.stopped_early:
         return f"{fact} Fit again with no max_iter."
-    if model.gap_ <= model.tol:
+    if not unsolved:
         return f"{fact} Fit again with tol={_round_down(tol / 2)}."
     return f"{fact} Rounding allows no less." + (f" Fit again with {steps[0]}." if steps else "")
 
