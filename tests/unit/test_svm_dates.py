@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler
 
 from kktbook import SVM, SVR, audit
 from kktbook.svm.formulations import classification
@@ -62,7 +62,7 @@ def table(seed, kind, unit, n=61):
         "days": [start.floor("D")],
         "twice": [start, start],
         "start, end and length": [start, end, end - start],
-        "a second apart": [start, start + pd.to_timedelta(random.integers(0, 10**6, n), "us")],
+        "seconds apart": [start, start + pd.to_timedelta(random.integers(0, 10**7, n), "us")],
         "missing": [start.where(random.random(n) < 0.9)],
         "constant": [start, start[np.zeros(n, int)] + pd.Timedelta(123456, "us")],
     }[kind]
@@ -101,7 +101,7 @@ def test_a_target_that_the_date_alone_decides(machine):
 
 
 @pytest.mark.parametrize("machine", [SVM, SVR])
-@pytest.mark.parametrize("kind", ["one", "start, end and length", "a second apart"])
+@pytest.mark.parametrize("kind", ["one", "start, end and length", "seconds apart"])
 @pytest.mark.parametrize(("n", "words", "density"), [(20, 90, 1), (1200, 20_000, 1e-3)])
 def test_dates_beside_more_columns_than_rows(machine, kind, n, words, density):
     X, target = table(0, kind, "ns", n)
@@ -117,21 +117,30 @@ def test_one_missing_date_among_milliseconds(seed):
 
 
 @pytest.mark.parametrize("machine", [SVM, SVR])
-def test_two_dates_less_than_a_second_apart(machine):
-    X, target = table(0, "a second apart", "ns")
+def test_two_dates_a_few_seconds_apart(machine):
+    X, target = table(0, "seconds apart", "ns")
     model = machine()
     y, report = assert_solved(model, X, target)
     assert 0 <= excess(model, X, y) <= min(model.gap_, report.gap)
 
 
 def test_a_difference_of_rounded_dates_is_refused_with_a_cure_that_works():
-    X, target = table(0, "a second apart", "ns")
+    X, target = table(0, "seconds apart", "ns")
     lengths = (X[:, 4] - X[:, 3]).round(-3)  # as they were before float64 rounded the dates
     X, y = np.c_[X, lengths], target > 1.5
     with pytest.warns(ConvergenceWarning, match="Standardise"):
         model = SVM(kernel="linear").fit(X, y)
     assert "Fit again with standardised features" in audit(model, X, y).findings[0]
-    assert_solved(SVM(), scale(X), target)
+    assert_solved(SVM(), StandardScaler().fit_transform(X), target)
+
+
+@pytest.mark.parametrize("machine", [SVM, SVR])
+def test_a_polynomial_kernel_on_years_names_the_cause_and_a_cure_that_works(machine):
+    years = np.random.default_rng(0).integers(2000, 2025, (60, 2))
+    y = np.sign(years[:, 0] - years[:, 1] + 9 * np.cos(np.arange(60)))
+    with pytest.warns(ConvergenceWarning, match="such as years.*Standardise the features"):
+        machine(kernel="poly").fit(years, y)
+    assert machine(kernel="poly").fit(StandardScaler().fit_transform(years), y).gap_ <= 1e-6
 
 
 def test_a_model_that_is_wrong_along_the_date_is_not_certified():

@@ -53,7 +53,9 @@ class SVM(ClassifierMixin, Machine):
     gap_ : float
         A bound on the relative duality gap, of the worst pair if there are several. It allows for
         rounding, in the kernel's values too, and is infinite if the kernel is not positive
-        semidefinite. If it exceeds ``tol``, a ``ConvergenceWarning`` says so.
+        semidefinite. If it exceeds ``tol``, a ``ConvergenceWarning`` says so. Beside a column
+        as large as dates in nanoseconds, no float64 multipliers have a small gap, and the dual
+        bound comes from ``alpha_`` corrected in higher precision.
     classes_ : array of shape (n_classes,)
         The labels that have any weight. Of two, the second is the positive class. Of more, the
         first of each pair is, as in ``SVC``.

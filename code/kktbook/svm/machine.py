@@ -9,7 +9,6 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
@@ -24,6 +23,10 @@ from kktbook.svm.solver import solve
 
 EXACT = 1000  # data with no more rows are solved to rounding error
 LEAST_GAP = 1e-14  # a smaller relative gap cannot be told from rounding error
+FAR_POLYNOMIAL = (
+    "On features far from 0, such as years, a polynomial kernel's values are so large that "
+    "rounding hides the differences between rows."
+)
 
 
 def checked(estimator: BaseEstimator, *data: Any, **options: Any) -> Any:
@@ -100,7 +103,7 @@ class Machine(BaseEstimator):
         self, X: Matrix, places: Sequence[Sequence[Programme]]
     ) -> Iterator[Sequence[Answer]]:
         """Yield the answers to each list of programmes. The lists differ only in C."""
-        kernel = Kernel(self.kernel, self._gamma_for(X), self.degree, self.coef0)
+        kernel = Kernel.of(self, X)
         if not kernel.on_features and X.shape[0] != X.shape[1]:
             raise ValueError(f"A precomputed kernel matrix must be square, not {X.shape}.")
         exact = X.shape[0] <= EXACT and len(places) == 1
@@ -137,6 +140,8 @@ class Machine(BaseEstimator):
         self.gap_ = float(max(gap, least))
         if not self.gap_ <= self.tol:
             cure = f"Raise max_iter={self.max_iter}." if stopped else self._cure()
+            if self.kernel == "poly" and not stopped:
+                cure = f"{FAR_POLYNOMIAL} {cure}"
             fact = f"The relative duality gap reached is {self.gap_:.1e}, above tol={self.tol:g}."
             warnings.warn(fault or f"{fact} {cure}", ConvergenceWarning, stacklevel=5)
 
@@ -193,24 +198,9 @@ class Machine(BaseEstimator):
     def _scores(self, gram: Gram) -> Array:
         return gram.product(self.dual_coef_[0])[:, None]
 
-    def _gamma_for(self, X: Matrix) -> float:
-        if not isinstance(self.gamma, str):
-            return self.gamma
-        if self.gamma == "auto" or self.kernel not in ("rbf", "poly", "sigmoid"):
-            return 1 / X.shape[1]
-        variance = _sparse_variance(X) if sparse.issparse(X) else X.var()
-        return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
-
 
 def _shifted_gap(gram: Gram, shift: float, programme: Programme, answer: Answer) -> float:
     """Bound the gap for the matrix K + δI, which moves each score by δ times its multiplier."""
     rows, coef = programme.rows, answer.coef
     noise = gram.rounding(coef, rows) + shift * np.bincount(rows, np.abs(coef))[rows]
     return programme.gap(coef, gram.product(coef, rows, rows), answer.b, noise).relative
-
-
-def _sparse_variance(X: Matrix) -> float:
-    """Return the variance of all the entries, zeros included, without cancellation."""
-    values, size = sparse.find(X)[2], X.shape[0] * X.shape[1]
-    mean = values.sum() / size
-    return (np.square(values - mean).sum() + (size - len(values)) * mean**2) / size
