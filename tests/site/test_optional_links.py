@@ -1,14 +1,10 @@
 """The PDF and the repository are linked when they exist, and only then."""
 
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 
+from tests.building.trial import build, small_book
 from tests.contents import ROOT
 
 pytestmark = pytest.mark.xdist_group("optional links")
@@ -18,15 +14,8 @@ ADDRESS = "https://example.org/book?a=1&b=2"
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small book")
-    for part in ("book", "code"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.md"))
-    shutil.copy(ROOT / "pyproject.toml", folder)
-    (folder / "_toc.yml").write_text(
-        "format: jb-book\nroot: book/index\nchapters: [file: book/one]"
-    )
-    for page in ("index", "one"):
-        (folder / "book" / f"{page}.md").write_text(f"# {page}\n")
+    folder = small_book(tmp_path_factory.mktemp("small book"), "one")
+    (folder / "book" / "one.md").write_text("# One\n")
     return folder
 
 
@@ -35,8 +24,8 @@ def links(book, repository):
     config = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
     config["repository"]["url"] = repository
     (book / "_config.yml").write_text(yaml.safe_dump(config, sort_keys=False))
-    build = [Path(sys.executable).with_name("jupyter-book"), "build", ".", "--quiet"]
-    subprocess.run(build, cwd=book, check=True)
+    status, said = build(book)
+    assert status == 0, said
     found = {}
     for page in ("book/index", "book/one", "search"):
         html = BeautifulSoup((book / f"_build/html/{page}.html").read_text("utf-8"), "lxml")
