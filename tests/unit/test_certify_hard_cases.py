@@ -172,8 +172,7 @@ def test_the_dual_function_at_the_edge_of_the_domain():
 
 def test_a_slanted_edge_is_not_taken_for_a_bound():
     problem = convex(lambda x: x.sum() ** 1.5 + 3 * x.sum() + (x[0] - x[1] - 4) ** 2)
-    with warnings.catch_warnings(action="ignore", category=NotCertifiedWarning):
-        assert dual_function(problem, start=[1, 1]) <= 0
+    assert -1e-9 < dual_function(problem, start=[1, 1]) <= 0
 
 
 def test_the_dual_function_at_a_kink():
@@ -182,8 +181,8 @@ def test_the_dual_function_at_a_kink():
 
 
 def test_what_cannot_be_verified_is_not_returned_as_a_value():
-    with pytest.warns(NotCertifiedWarning, match="only a lower bound"):
-        assert dual_function(convex(lambda x: 1 + np.abs(x - 0.3).sum()), start=1) == -np.inf
+    with pytest.warns(NotCertifiedWarning, match="Only a lower bound"):
+        assert dual_function(convex(lambda x: x**-0.01), start=1) == -np.inf
 
 
 def test_the_dual_function_when_ill_conditioned():

@@ -1,11 +1,18 @@
 """The numerical dual function against closed forms."""
 
+import warnings
+
 import numpy as np
 import pytest
+from numpy.linalg import norm
+from scipy.optimize import linprog
 
 from kktbook.duality import dual_function
 from kktbook.examples import six_points
 from kktbook.problem import Problem
+from kktbook.solution import NotCertifiedWarning
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
@@ -92,3 +99,96 @@ def test_a_local_minimum_is_not_passed_off_as_a_bound():
 def test_bad_multipliers_are_refused(mu):
     with pytest.raises(ValueError, match="at least 0"):
         dual_function(Problem(sum, sum, convex=True), mu, start=0)
+
+
+def conjugates(rng, n):
+    """Convex functions that are not smooth, each with its infimum from a closed form or an LP."""
+    a, v, c = rng.normal(size=n), rng.uniform(-1, 1, n), rng.uniform(0.2, 2, n)
+    extreme, p = np.clip(2 * v, -1, 1), np.append(rng.dirichlet(np.ones(n - 1)), 0)
+    A, sparse = rng.normal(size=(3 * n, n)), a * (rng.random(n) < 0.5)
+    residual = np.linalg.lstsq(A.T, np.where(sparse, np.sign(sparse), v))[0]
+    slacks = np.hstack([-A, -np.eye(3 * n)]), -np.ones(3 * n)
+    bounds = [(None, None)] * n + [(0, None)] * 3 * n
+    corner = np.minimum(c, (np.maximum(v, 0) / 1.5) ** 2)
+    return {
+        "l1": (lambda x: norm(x - a, 1) + v @ x, v @ a),
+        "l1, level": (lambda x: norm(x - a, 1) + extreme @ x, extreme @ a),
+        "l2": (lambda x: norm(x - a) + v @ x / n, v @ a / n),
+        "l2, level": (lambda x: norm(x - a) + v @ x / norm(v), v @ a / norm(v)),
+        "max": (lambda x: max(x - a) - p @ x, -p @ a),
+        "lasso": (
+            lambda x: norm(A @ (x - sparse) - residual) ** 2 / 2 + norm(x, 1),
+            residual @ residual / 2 + norm(sparse, 1),
+        ),
+        "hinge": (
+            lambda x: np.maximum(0, 1 - A @ x).sum(),
+            linprog(np.repeat([0, 1], [n, 3 * n]), *slacks, bounds=bounds).fun,
+        ),
+        "not attained": (lambda x: np.exp(-x[0]) + norm((x - a)[1:], 1), 0),
+        "edge": (
+            lambda x: np.sum(x**1.5 + np.abs(x - c) + (1 - v) * x),
+            np.sum(corner**1.5 + c - v * corner),
+        ),
+    }
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", conjugates(np.random.default_rng(0), 2))
+def test_kinks_in_any_units_and_with_offsets(kind, seed):
+    rng = np.random.default_rng(seed)
+    f, infimum = conjugates(rng, n := int(rng.integers(2, 5)))[kind]
+    weight, *units = 10 ** rng.uniform(-6, 6, n + 1)
+    shifts = 10 ** rng.uniform(0, 3, n) * (seed % 2)
+    problem = Problem(lambda z: weight * f(z / units - shifts), convex=True)
+    found = dual_function(problem, start=units * (1 + shifts)) / weight
+    loss = 1e-6 if kind == "l2, level" else 1e-8  # a valley with curved sides costs most digits
+    assert infimum - loss * (1 + shifts.max()) < found <= infimum
+
+
+@pytest.mark.parametrize("nu", [[0.5, -0.2], [1, -0.2], [1, 1], [1.000001, 0], [0, -3]])
+def test_the_conjugate_of_a_norm_is_finite_on_the_dual_ball_alone(nu):
+    problem = Problem(lambda x: norm(x, 1), equalities=lambda x: x - [2, 3], convex=True)
+    exact = -np.dot(nu, [2, 3]) if norm(nu, np.inf) <= 1 else -np.inf
+    assert exact - 1e-8 <= dual_function(problem, nu=nu, start=[0, 0]) <= exact
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "infimum"),
+    [
+        (lambda x: 1 / x, 1, 0),
+        (lambda x: np.exp(-x), -100, 0),
+        (lambda x: 1e9 + x**-0.5, 1, 1e9),
+        (lambda x: max(-x, x - 2e9), 0, -1e9),  # straight for a long way
+        (lambda x: np.exp(x - 1e9) - x, 0, 1 - 1e9),
+        (lambda x: abs(x + 1) - 1 + abs(x) / 2, 0, -0.5),  # rounding hides a slope at the start
+        (lambda x: np.inf if x @ x > 1 else x @ [3, 4], [0, 0], -5),
+        (lambda x: x[0] ** 2 - np.log(x[1]), [1, 1], -np.inf),
+        (lambda x: abs(x[0] - x[1]) - 1e-5 * x[1], [0, 0], -np.inf),
+    ],
+)
+def test_never_above_the_infimum_and_minus_infinity_only_if_it_is(f, start, infimum):
+    found = dual_function(Problem(f, convex=True), start=start)
+    assert infimum - 1e-9 * max(1, abs(infimum)) <= found <= infimum
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "infimum"),
+    [
+        (lambda x: 1 / np.log(x), 3, 0),
+        (lambda x: np.hypot(1, x) - x, 0, 0),  # the values lose their digits on the way
+        (lambda x: np.float32(1 + norm(x - 3, 1)), [0, 0], 1),
+        (lambda x: np.log(np.exp(x).sum()) - x @ [0.3, 0.701], [0, 0], -np.inf),  # it overflows
+    ],
+)
+def test_a_loose_bound_is_true_and_is_called_loose(f, start, infimum):
+    with pytest.warns(NotCertifiedWarning, match="d lies between"):
+        assert dual_function(Problem(f, convex=True), start=start) <= infimum
+
+
+@pytest.mark.parametrize("origin", [2015, 1.7e9, 1.7e11])
+def test_least_absolute_deviations_through_raw_times(origin):
+    k = np.arange(61.0)
+    y = 100 + k / 2 + 7 * (k == 30)  # the best line misses one point
+    problem = Problem(lambda w: norm(w[0] + w[1] * (origin + k) - y, 1), convex=True)
+    with warnings.catch_warnings(action="ignore", category=NotCertifiedWarning):
+        assert 7 - 1e-11 * origin - 1e-8 < dual_function(problem, start=[0, 0]) <= 7

@@ -199,8 +199,9 @@ def test_bad_settings_are_named():
 
 
 @pytest.mark.parametrize("solve", [solvers.slsqp, solvers.quadratic_penalty, solvers.uzawa])
-def test_an_infimum_that_is_not_attained_is_not_called_unbounded(solve):
+@pytest.mark.parametrize("power", [-0.5, -0.01])
+def test_an_infimum_that_is_not_attained_is_not_called_unbounded(solve, power):
     with pytest.warns(NotCertifiedWarning) as said:
-        solution = solve(Problem(lambda x: x**-0.5, lambda x: 1 - x), 2)
+        solution = solve(Problem(lambda x: x**power, lambda x: 1 - x), 2)
     assert solution.status != "unbounded"
     assert said[0].filename == __file__

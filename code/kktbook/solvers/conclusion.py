@@ -7,13 +7,11 @@ import numpy as np
 
 from kktbook.arrays import Array
 from kktbook.certificate import certify
-from kktbook.certificate.expansion import ROUNDING
-from kktbook.certificate.outcomes import NotFound
-from kktbook.derivatives import probe
 from kktbook.functions import Function
 from kktbook.problem import Problem
 from kktbook.solution import InfeasibleError, NotCertifiedWarning, Solution
-from kktbook.solvers.descent import HORIZON, minimise_lagrangian
+from kktbook.solvers.descent import minimise_lagrangian
+from kktbook.solvers.rays import ran_away, ray_is_endless
 from kktbook.solvers.units import lengths, natural_weights
 
 
@@ -46,7 +44,9 @@ def conclude(
         error.solution = replace(solution, status="infeasible")
         error.add_note(f"The solver's status: {status}")
         raise error
-    if nearest is None and (_ran_away(problem, path) or falls_for_ever(problem, feasible)):
+    if nearest is None and (
+        ran_away(problem, path[0], path[-1]) or ray_is_endless(problem, certify(problem, feasible))
+    ):
         message = "The problem is unbounded: f falls without limit on the feasible set."
         warnings.warn(message, NotCertifiedWarning, stacklevel=3)
         return replace(solution, status="unbounded")
@@ -73,37 +73,3 @@ def _feasible_point(problem: Problem, start: Array, end: Array) -> Array | None:
         if found.nearest is not None:
             return found.nearest
     return None
-
-
-@np.errstate(all="ignore")
-def _ran_away(problem: Problem, path: list[Array]) -> bool:
-    """Whether feasible iterates passed the horizon with f still falling steadily."""
-    start, end = path[0], path[-1]
-    size = np.abs(end).max() / lengths(start).max()
-    if not size > HORIZON or not certify(_constraints_alone(problem), end):
-        return False
-    # Half way in logarithms, so that even −log x falls as much in the second half as in the first.
-    half_way = probe(problem.objective, start + (end - start) / np.sqrt(size), 1)[0]
-    return bool(half_way - problem.f(end) > abs(problem.f(start) - half_way) / 2)
-
-
-@np.errstate(all="ignore")
-def falls_for_ever(problem: Problem, x: Array) -> bool:
-    """Whether Newton's method finds, near ``x``, a feasible ray along which f falls linearly."""
-    found = certify(problem, x).evidence.found
-    if not (isinstance(found, NotFound) and found.ray is not None):
-        return False
-    at, direction = found.at, found.ray / np.abs(found.ray / lengths(found.at.x)).max()
-    direction *= np.abs(direction) > 1e-10 * lengths(at.x)  # the rest is rounding
-    doubt = 100 * ROUNDING * np.abs(at.normals) + at.errors[1:]
-    # A sum of squares may fall linearly for a long way, but never by more than its own value.
-    for k, move in enumerate(np.outer(10.0 ** np.arange(30), direction)):
-        fall = probe(problem.objective, at.x + move, 1)[0] - at.values[0]
-        c = probe(problem.constraints, at.x + move, at.c.size)
-        allowed = at.c_rounding + doubt @ (np.abs(at.x) + np.abs(move))
-        feasible = (np.where(at.signed, c, np.abs(c)) <= allowed).all()
-        if not (feasible and fall < at.gradient @ move / 2 < 0):
-            return False
-        if k >= 6 and -fall > 10 * abs(at.values[0]):
-            return True
-    return False
