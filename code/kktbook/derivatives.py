@@ -18,7 +18,7 @@ NODES = np.array([[32, 13, -32, -13], [32, 13, 23, 5], [-32, -13, -23, -5]]) / 3
 FITS = np.linalg.inv(NODES[:, :, None] ** np.arange(1, 5))
 GAINS = np.abs(FITS).sum(axis=2)
 # What one trial step records about each entry.
-SLOPE, BEND, MISFIT, RISE, FALLS, STEP, STENCIL = range(7)
+SLOPE, BEND, MISFIT, RISE, STEP, STENCIL = range(6)
 
 
 class Estimate(NamedTuple):
@@ -40,6 +40,11 @@ def generic(x: Array) -> Array:
     """Return a fixed direction with no pattern, each entry near max(1, |xⱼ|) in size."""
     wave = np.sin(np.arange(1, x.size + 1) ** 2)
     return np.sign(wave) * (0.5 + np.abs(wave) / 2) * np.maximum(1, np.abs(x))
+
+
+def mixture(columns: Array) -> Array:
+    """Return a combination of the columns that has no pattern."""
+    return columns @ generic(np.zeros(columns.shape[1]))
 
 
 def probe(function: Callable[[Array], Array], x: Array, size: int) -> Array:
@@ -72,7 +77,7 @@ def _trial(
             terms[:, edge] = FITS[side] @ new[:, edge]
     misfit = np.abs(terms[2]) / GAINS[stencil, 2] + np.abs(terms[3]) / GAINS[stencil, 3]
     extent, step = np.abs(rise).max(axis=0), h + 0 * stencil
-    return np.array([terms[0] / h, 2 * terms[1] / h**2, misfit, extent, rise.min(0), step, stencil])
+    return np.array([terms[0] / h, 2 * terms[1] / h**2, misfit, extent, step, stencil])
 
 
 def _fits(trial: Array, digits: int = 3) -> Mask:
@@ -111,12 +116,8 @@ class _Search:
         """Whether rounding explains the misfit."""
         return trial[MISFIT] <= 8 * self.rounding(trial)
 
-    def is_rough(self, trial: Array) -> Mask:
-        """Whether the fit is poor, and far worse than rounding explains."""
-        return trial[MISFIT] > 1e-3 * trial[RISE] + 300 * self.rounding(trial)
-
     def error(self, trial: Array) -> Array:
-        gain = self.order * GAINS[np.nan_to_num(trial[STENCIL]).astype(int), self.order - 1]
+        gain = self.order * GAINS[np.fmax(trial[STENCIL], 0).astype(int), self.order - 1]
         error = gain * (2 * trial[MISFIT] + self.rounding(trial)) / trial[STEP] ** self.order
         return np.fmin(error, np.inf)  # NaN becomes inf
 
@@ -126,19 +127,14 @@ class _Search:
         return self.is_exact(trial) & (bend <= 32 * self.rounding(trial))
 
     def unsettled(self) -> Mask:
-        """Whether a better step is worth seeking.
-
-        Curvature needs more digits, to be inverted, and so do linear costs, which may nearly tie.
-        """
-        enough = np.where(self.is_straight(self.best) | (self.order == 2), 1e-13, 1e-9)
+        """Whether a better step is worth seeking. Curvature needs more digits, to be inverted."""
+        enough = 1e-9 if self.order == 1 else 1e-13
         return ~(self.error(self.best) <= enough * np.abs(self.best[self.order - 1]))
 
     def shorten(self) -> Mask:
         """Shorten the step until rounding explains the misfit. Return the entries at a kink."""
-        h, last, central = self.first, self.best, (self.best[STENCIL] == 0) & (self.order == 1)
+        h, last, fitted = self.first, self.best, np.zeros(self.noise.shape, bool)
         shortest = np.where(self.sizes == 0, 2.0**-80, 32 * np.spacing(self.sizes))
-        fitted, noisy = np.zeros(central.shape, bool), np.zeros(central.shape, int)
-        jump = np.full(central.shape, np.inf)  # in the slope, at a kink very close to x
         while True:
             done = self.is_exact(last) & (last[RISE] <= self.terms) | (last[RISE] == 0)
             going = self.unsettled() & ~done & (h > shortest) & np.isfinite(self.terms)
@@ -146,33 +142,24 @@ class _Search:
                 break
             new = self.attempt(h := np.maximum(h / 32, shortest), going)
             error, before, least = self.error(new), self.error(last), self.error(self.best)
-            # Below a good fit, noise shows as a level misfit for three steps, or as a poor fit and
-            # then a straight line, when a term is lost in rounding. Shorter steps would mislead.
+            # A good fit, a poor one and then a straight line: a term has been lost in rounding.
             fitted |= _fits(last, 5)
-            level = (new[MISFIT] > 0.02 * new[RISE]) & (new[MISFIT] > last[MISFIT] / 16)
-            noisy = np.where(going, (noisy + 1) * (level & fitted), noisy)
             lost = fitted & ~_fits(last) & self.is_straight(new) & (before > 32 * least)
-            new[RISE] = np.where(lost | (noisy > 2), 0, new[RISE])
-
+            new[RISE][lost] = 0
             seen = going & (new[RISE] > 0)
-            kinked = seen & central & self.is_rough(new) & (error > before / 4)
-            jump = np.where(kinked, error, jump)
-            earlier = last[MISFIT] / 32 * ~self.is_exact(new)  # one sample may be lucky
-            self.noise = np.where(seen, np.fmax(new[MISFIT], earlier), self.noise)
+            self.noise = np.where(seen, new[MISFIT], self.noise)
+            # Where two good fits disagree, the longer step has passed over some detail.
             differs = np.abs(new - self.best)[self.order - 1] > 4 * (error + least)
             better = seen & ((error < least / 2) | (differs & _fits(new)))
             last = np.where(going, new, last)
             self.keep(np.where(better, new, self.best))
-        best = self.best
-        self.noise = np.where((last[RISE] == 0) & (self.noise == 0), best[MISFIT], self.noise)
         # At a kink the misfit shrinks with the step, far below that of the best step.
-        expected = 10 * 32**self.order * np.fmax(self.noise, self.rounding(best))
-        kinks = self.unsettled() & (best[MISFIT] > expected + 1e-9 * best[RISE])
-        return kinks | (best[STEP] < self.first) & (self.error(best) > 1e-2 * jump)
+        expected = 10 * 32**self.order * np.fmax(self.noise, self.rounding(self.best))
+        return self.unsettled() & (self.best[MISFIT] > expected + 1e-9 * self.best[RISE])
 
-    def lengthen(self, smooth: Mask) -> Mask:
-        """Lengthen the step while noise explains the misfit. Return the slopes that it hides."""
-        level, hidden = self.best[RISE] == 0, np.zeros(smooth.shape, bool)
+    def lengthen(self, smooth: Mask) -> None:
+        """Lengthen the step while noise explains the misfit."""
+        level = self.best[RISE] == 0
         if level.any():  # one distant look finds the variables that an output does not contain
             absent = level & (self.attempt(self.first * 2.0**55, level)[RISE] == 0)
             self.best[STEP], level = np.where(absent, np.inf, self.best[STEP]), level & ~absent
@@ -183,15 +170,21 @@ class _Search:
             new = self.attempt(h, going)
             explained = self.is_exact(new) | (new[MISFIT] <= 8 * self.noise)
             better = going & explained & (level | (self.error(new) < self.error(self.best)))
-            # A function that is level here, and lower further off, has a slope under its noise.
-            hidden = (hidden | going & level & (new[FALLS] < 0)) & ~(better & (new[RISE] > 0))
+            # Values that are rounded to a coarse grid first show their noise when they change.
             first_change = going & level & (self.noise == 0) & (new[RISE] > 0)
             self.noise = np.where(first_change, new[MISFIT], self.noise)
             self.best = np.where(better, new, self.best)
             level &= self.best[RISE] == 0
             going = (better | first_change) & (level | self.unsettled())
         self.noise *= ~level
-        return hidden | (self.best[STEP] == self.first) & self.is_rough(self.best)
+
+    def straighten(self) -> None:
+        """Take a very long step for each linear term, as linear costs may tie to twelve digits."""
+        h = self.first * 2.0**20
+        if (linear := self.is_straight(self.best) & (self.best[STEP] < h)).any():
+            new = self.attempt(h, linear)
+            agrees = np.abs(new - self.best)[SLOPE] <= self.error(self.best)
+            self.best = np.where(linear & agrees & self.is_straight(new), new, self.best)
 
 
 @np.errstate(all="ignore")
@@ -206,7 +199,9 @@ def differentiate(
     missing = np.zeros(search.noise.shape, bool)
     if search.unsettled().any() or not search.best[RISE].all():
         missing = search.shorten()
-        missing |= search.lengthen(~missing)
+        search.lengthen(~missing)
+    if order == 1:
+        search.straighten()
     best = search.best
     best[MISFIT] = np.fmax(best[MISFIT], search.noise)
     step = np.where(best[STENCIL] == 2, -best[STEP], best[STEP])

@@ -315,3 +315,56 @@ def test_a_noisy_constraint_does_not_make_a_wrong_point_exact(turn):
 def test_an_error_that_is_not_a_number_fails(monkeypatch):
     monkeypatch.setattr("kktbook.certificate.outcomes.Exact.value_rounding", np.nan)
     assert not certify(Problem.from_linprog([1], [[-1]], [-1]), 1 + 1e-7).ok
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_given_gradient_whose_terms_cancel(seed):
+    rng = np.random.default_rng(seed)
+    rows, best = rng.normal(size=(200, 3)), 1e-4 * rng.normal(size=3)
+    counts = np.exp(rows @ best)
+    poisson = (
+        lambda w: np.sum(np.exp(rows @ w) - counts * (rows @ w)),
+        lambda w: np.exp(rows @ w) @ rows - counts @ rows + 1e-15,  # so that it is never exactly 0
+    )
+    assert certify(convex(poisson), best).ok
+
+
+@pytest.mark.parametrize("error", [1e-4, 2e-3])
+def test_single_precision_does_not_widen_a_minimum(error):
+    assert not certify(convex(lambda x: np.float32(1e3 + np.cosh(x - 0.7))), 0.7 + error).ok
+
+
+def test_a_slight_ridge_is_not_averaged_away():
+    ridge = Problem(
+        lambda x: x[0] + x[1] - 1e-4 * abs(x[0] - 0.5) + (x[2] - 1) ** 2,
+        equalities=lambda x: x[0] + x[1] - 1,
+    )
+    assert np.isnan(ridge.grad_f([0.5, 0.5, 1])[0])
+    assert not certify(ridge, [0.5, 0.5, 1]).ok
+
+
+def test_partial_derivatives_at_the_corner_of_a_mirrored_domain():
+    utility = convex(lambda x: -np.sqrt(-x[0] * x[1]), lambda x: [x[0], -x[1], x[1] - x[0] - 10])
+    assert not certify(utility, [0, 0]).ok
+
+
+def test_a_variable_that_should_be_0_is_measured_against_the_objective():
+    problem = convex(lambda x: x[0] + x[1] ** 2, lambda x: 1 - x[0])
+    assert certify(problem, [1, 1e-9]).ok
+    assert not certify(problem, [1, 1e-5]).ok
+
+
+def test_estimated_gradients_that_are_parallel_leave_a_range_of_prices():
+    discs = [lambda x: x @ x - 1, lambda x: np.exp(x @ x) - np.e]
+    found = certify(convex(lambda x: x @ [-0.6, -0.8], discs), [0.6, 0.8])
+    assert (found.prices[0].low, found.prices[0].high) == pytest.approx((0, 0.5))
+
+
+@pytest.mark.parametrize("coldness", [2, 30])
+def test_probabilities_too_small_to_change_the_entropy_need_its_gradient(coldness):
+    levels = np.arange(20)
+    p = np.exp(-coldness * levels) / np.exp(-coldness * levels).sum()
+    rules = negative, [lambda q: q.sum() - 1, lambda q: (q - p) @ levels]
+    entropy = (lambda q: q @ np.log(q), lambda q: np.log(q) + 1)
+    assert "give its gradient" in certify(convex(entropy[0], *rules), p).verdict
+    assert certify(convex(entropy, *rules), p).ok

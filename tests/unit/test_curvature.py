@@ -24,6 +24,7 @@ def form(*rows):
         (lambda x: x[1] - x[0] ** 2, [lambda x: x[0] ** 2 / 2 - x[1]], [], False, "a saddle"),
         (lambda x: x[0] ** 3 + x[1] ** 2, [], [], None, "need not be a minimum"),
         (lambda x: x[1] ** 2 - x[0] ** 4, [], [], None, "need not be a minimum"),
+        (lambda x: (x[0] * x[1]) ** 2, [], [], None, "need not be a minimum"),  # and no saddle
         (lambda x: -x @ x, [lambda x: x @ x], [], None, "need not be a minimum"),  # one point
         (lambda x: -x @ x, [lambda x: (x @ x) ** 2], [], None, "need not be a minimum"),
     ],
@@ -62,3 +63,27 @@ def test_the_critical_cone_against_sampling(seed):
     least = np.sum(samples @ Q * samples, axis=1).min()
     found = certify(Problem(lambda x: x @ Q @ x, lambda x: -x), np.zeros(3))
     assert found.local_minimum == (least > 0)
+
+
+@pytest.mark.parametrize(
+    "f",
+    [
+        lambda x: x[0] ** 3,
+        lambda x: -(x[0] ** 4),
+        lambda x: round(np.cosh(x[0] - 2), 2) + x[0] ** 2,  # least near 0.75
+    ],
+)
+def test_optimal_is_withheld_where_values_nearby_are_lower(f):
+    assert "Optimal" not in certify(Problem(f, convex=True), 0).verdict
+
+
+@pytest.mark.parametrize("spare", [0.3, 0.1, 1e-2, 1e-3])
+def test_lower_values_beyond_a_pole_do_not_count(spare):
+    delay = Problem(lambda x: np.sum(x / (1 - x)), (), lambda x: x.mean() - 1 + spare, convex=True)
+    assert certify(delay, [1 - spare] * 3).verdict.startswith("Optimal")
+
+
+def test_lower_values_beyond_a_constraint_do_not_count():
+    cubic = Problem(lambda x: x**3 - 0.03 * x, lambda x: -x, convex=True)
+    shifted = Problem(lambda x: cubic.f(x - 5), lambda x: 5 - x, convex=True)
+    assert certify(shifted, 5.1).verdict.startswith("Optimal")

@@ -53,6 +53,7 @@ def test_a_problem_is_frozen_but_can_be_copied_with_changes():
         (lambda x: np.sin(x - 1e8), 1e8 + 1, math.cos(1)),
         (lambda x: 1 + x, 1e-17, 1),
         (lambda x: 1e12 + x**2, 0.3, 0.6),
+        (lambda x: (1e5 + np.exp(x)) - 1e5 + x, 1, math.e + 1),
         (lambda x: 1e-12 * x**3, 2, 12e-12),
         (lambda x: np.maximum(0, x) ** 2, 1e-6, 2e-6),
     ],

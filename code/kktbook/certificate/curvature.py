@@ -5,19 +5,19 @@ from typing import Literal
 
 import numpy as np
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, Mask
 from kktbook.certificate.hessians import is_affine
 from kktbook.certificate.outcomes import Exact
-from kktbook.derivatives import differentiate
+from kktbook.derivatives import differentiate, mixture
 
 Shape = Literal["minimum", "maximum", "saddle", "no minimum", "undecided"]
 MOST_WEAK = 8  # the critical cone has 2ᵏ faces when k active inequalities have no price
 
 
-def _signs(exact: Exact, basis: Array) -> tuple[Array, Array]:
-    """Return the sign of each curvature of L in a subspace (0 if in doubt), and its direction."""
-    values, errors, directions = exact.model.bends(basis)
-    return np.sign(values) * (np.abs(values) > 4 * errors), directions
+def _signs(exact: Exact, held: Mask) -> tuple[Array, Array]:
+    """Return the sign of each curvature of L on a face (0 if in doubt), and its direction."""
+    face = exact.model.face(held)
+    return np.sign(face.bends) * (np.abs(face.bends) > 4 * face.errors), face.directions
 
 
 def _confirmed(exact: Exact, sign: int, direction: Array) -> bool:
@@ -29,11 +29,28 @@ def _confirmed(exact: Exact, sign: int, direction: Array) -> bool:
 
 
 def is_convex_here(exact: Exact) -> bool:
-    """Whether L curves down in no direction at all, as it cannot in a convex problem."""
-    if not exact.model.hessian.any():
-        return True
-    signs, directions = _signs(exact, np.eye(exact.at.x.size))
-    return not any(_confirmed(exact, -1, each) for each in directions.T[signs < 0][:1])
+    """Whether L neither curves down nor is lower nearby, as it cannot in a convex problem."""
+    if exact.model.hessian.any():
+        signs, directions = _signs(exact, np.zeros(exact.at.c.size, bool))
+        if any(_confirmed(exact, -1, each) for each in directions.T[signs < 0][:1]):
+            return False
+    tangent = exact.model.face(exact.at.active).along
+    return not (tangent.size and any(_falls(exact, sign * mixture(tangent)) for sign in (1, -1)))
+
+
+def _falls(exact: Exact, direction: Array) -> bool:
+    """Whether L is lower along a line, as it is for x³, or for a cost that is rounded to cents."""
+    at, move, last = exact.at, exact.stretched(direction), np.inf
+    rise = exact.rise(move)
+    for t in 2.0 ** np.arange(-14, 0):
+        height, noise = rise(t), exact.value_rounding + 4 * t * exact.rounding @ np.abs(move)
+        if height < -noise and height < -noise - exact.scatter(move, 0) - exact.scatter(move, t):
+            return bool((at.problem.constraints(at.x + t * move)[~at.active] <= 0).all())
+        # Growth faster than t² may lead to a pole, beyond which 1/x need not be convex.
+        if not height <= 4.5 * max(last, 0) + noise:
+            break
+        last = height
+    return False
 
 
 def shape(exact: Exact) -> Shape:
@@ -46,7 +63,7 @@ def shape(exact: Exact) -> Shape:
     weak, tangent = np.flatnonzero(at.active & ~strong), model.face(strong).along
     if (np.abs(tangent[model.curvature.missing > 0]) > 1e-9).any():
         return "undecided"
-    found, directions = _signs(exact, tangent)
+    found, directions = _signs(exact, strong)
     if (found > 0).all():
         sure = all(_confirmed(exact, 1, weakest) for weakest in directions.T[:1])
         return "minimum" if sure else "undecided"
@@ -54,7 +71,7 @@ def shape(exact: Exact) -> Shape:
     for chosen in product([False, True], repeat=weak.size) if every else [[True] * weak.size]:
         held = strong.copy()
         held[weak] = chosen
-        found, directions = _signs(exact, model.face(held).along)
+        found, directions = _signs(exact, held)
         crossing = model.normals[weak] @ directions
         inside = (crossing <= 1e-9).all(axis=0) | (crossing >= -1e-9).all(axis=0)
         if not all(_confirmed(exact, -1, each) for each in directions.T[inside & (found < 0)][:1]):

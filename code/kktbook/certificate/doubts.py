@@ -1,24 +1,25 @@
 """Equations that hold to rounding prove nothing if the rounding is large or the slopes false."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kktbook.arrays import Array
-from kktbook.certificate.outcomes import Exact, Failure
+from kktbook.certificate.outcomes import Exact, Failure, NotFound
 from kktbook.certificate.plateaus import is_plateau
 from kktbook.derivatives import differentiate, generic, probe
 
 
-def doubt(exact: Exact) -> Failure | None:
-    """Return the reason, if there is one, not to believe that the point is a KKT point."""
-    if _is_noisy(exact):
-        return "noise"
-    if _is_irregular(exact):
-        return "irregular"
-    if _hides_a_slope(exact):
-        return "endless"
-    if (agree := _slopes_agree(exact, 1)) is False:  # x may be long only because of an offset
-        agree = _slopes_agree(exact, 1e-6)
-    return "mismatch" if not agree else "plateau" if is_plateau(exact) else None
+def trusted(exact: Exact) -> Exact | NotFound:
+    """Return the exact point, or the reason not to believe that it is a KKT point."""
+    tests: dict[Failure, Callable[[Exact], bool]] = {
+        "noise": _is_noisy,
+        "irregular": _is_irregular,
+        "endless": _hides_a_slope,
+        "mismatch": _slopes_disagree,
+        "plateau": is_plateau,
+    }
+    return next((NotFound(why, exact.at) for why, fails in tests.items() if fails(exact)), exact)
 
 
 def _is_noisy(exact: Exact) -> bool:
@@ -46,21 +47,21 @@ def _is_irregular(exact: Exact) -> bool:
 def _hides_a_slope(exact: Exact) -> bool:
     """Far along a valley, rounding can hide a slope that is plain to see near the origin."""
     x, far = exact.at.x, np.abs(exact.at.x).max()
-    if not (exact.model.hessian.any() and far > 1 and (home := exact.at.moved_to(x / far))):
+    valley = exact.model.hessian.any() and exact.model.face(exact.priced).flat.size
+    if not (valley and far > 1 and (home := exact.at.moved_to(x / far))):
         return False
     error = 1e-6 * np.abs(home.gradient) + 2 * home.errors[0] + exact.rounding / far
     return bool(error @ np.abs(x) < abs(home.gradient @ x) < exact.rounding @ np.abs(x))
 
 
-def _slopes_agree(exact: Exact, length: float) -> bool | None:
-    """Whether the gradients predict the functions along a direction that follows no axis.
+def _slopes_disagree(exact: Exact) -> bool:
+    """Whether the gradients fail to predict the functions along a direction that follows no axis.
 
-    They do not if one is mistyped, or if there are only partial derivatives, as for √(xy) at 0.
-    The result is None if a function has no slope along the direction.
+    They do if one is mistyped, or if there are only partial derivatives, as for √(xy) at 0.
     """
     at, model, rows = exact.at, exact.model, np.flatnonzero(np.append(1, exact.multipliers))
     inward = np.where(model.normals[at.active & at.signed].sum(axis=0) > 0, -1, 1)
-    move = length * exact.stretched(inward * np.abs(generic(np.zeros(at.x.size))))
+    move = exact.stretched(inward * np.abs(generic(np.zeros(at.x.size))))
 
     def values(t: Array) -> Array:  # from t = 1, so that the step is not lost in the rounding of x
         return at.problem.values(at.x + (t - 1) * move)[rows]
@@ -73,4 +74,4 @@ def _slopes_agree(exact: Exact, length: float) -> bool | None:
     functions = at.problem.functions
     estimated = np.repeat([not f.derivative for f in functions], np.diff(at.ends, prepend=0))[rows]
     inside = np.isfinite([probe(values, np.array([1 + t]), rows.size) for t in (1e-9, -1e-9)])
-    return None if (np.isnan(slopes) & estimated & inside.any(axis=0)).any() else not differs.any()
+    return bool((differs | np.isnan(slopes) & estimated & inside.any(axis=0)).any())

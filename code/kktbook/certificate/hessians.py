@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kktbook.arrays import EPS, Array
+from kktbook.arrays import EPS, Array, ratio
 from kktbook.derivatives import differentiate, generic, moved, probe
 from kktbook.functions import Function
 
@@ -17,6 +17,8 @@ def _from_values(function: Map, x: Array) -> tuple[Array, Array]:
     # A variable that does nothing alone, as in xy at the origin, may still act with another.
     longest = np.abs(generic(x))
     step = np.where(diagonal == 0, np.clip(step, -longest, longest), step)
+    noise = np.where(diagonal == 0, 0, error * step**2)
+    step /= 2  # so that two steps together end between points at which the diagonal was checked
     centre, moves = function(x)[0], np.diag(step)
 
     def rises(points: Array) -> Array:
@@ -26,40 +28,40 @@ def _from_values(function: Map, x: Array) -> tuple[Array, Array]:
     for i in range(1, x.size):
         mixed[i, :i] = rises(x + moves[i] + moves[:i]) - rise[i] - rise[:i]
     hessian = (mixed + mixed.T) / np.outer(step, step) + np.diag(diagonal)
-    noise = np.where(diagonal == 0, 0, error * step**2) + 4 * EPS * (abs(centre) + np.abs(rise))
+    noise += 4 * EPS * (abs(centre) + np.abs(rise))
     errors = (noise[:, None] + noise) / 2 / np.abs(np.outer(step, step))
     return hessian, errors + 4 * EPS * np.abs(hessian)
 
 
 def _from_gradient(gradient: Map, x: Array) -> tuple[Array, Array]:
     """Take one forward difference a variable, and search for a better step only where it fails."""
-    centre, direction = gradient(x), generic(x)
-    hessian, error = np.zeros((2, x.size, x.size))
-    poor = np.ones(x.size, bool)
-    # A long step is best if the gradient is affine, and otherwise one near √EPS of the variable.
-    short = 2.0**-22 * np.where(x == 0, direction, direction / np.maximum(1, 1 / np.abs(x)))
-    for step, allowed in ((direction, 100 * EPS), (short, 1e-4)):
+    centre, step = gradient(x), generic(x)
+
+    def look(step: Array) -> tuple[Array, Array]:
+        """Return the gradient's change over a step in every variable, and its nonlinear part."""
         whole, part = (probe(gradient, x + t * step, x.size) - centre for t in (1, 0.4))
-        if step is direction and not (whole.any() or part.any()):
-            return hessian, error
-        if not np.abs(whole - part / 0.4).max() <= allowed * np.abs([whole, centre]).max():
-            continue
-        step = (x + step) - x
-        rises = [probe(gradient, moved(x, j, h), x.size) - centre for j, h in enumerate(step)]
-        hessian = np.transpose(rises) / step
-        noise = 2 * EPS * (np.abs(centre) + np.abs(hessian) @ np.abs(x))
-        misfit = np.abs(hessian @ step - whole) + np.abs(whole - part / 0.4)
-        share = (misfit / (np.abs(hessian) @ np.abs(step) + noise / EPS + 1e-300))[:, None]
-        error = noise[:, None] / np.abs(step) + (share + 2 * EPS) * np.abs(hessian)
-        affine = (np.diag(hessian) == 0) & (step[0] == (x + direction - x)[0])
-        poor = ~((np.diag(error) < 1e-4 * np.abs(np.diag(hessian))) | affine)
-        poor |= ~(misfit <= 8 * noise + allowed * np.abs(hessian) @ np.abs(step))
-        break
+        return whole, np.abs(whole - part / 0.4)
+
+    whole, nonlinear = look(step)
+    if not (whole.any() or nonlinear.any()):
+        return np.zeros((x.size, x.size)), np.zeros((x.size, x.size))
+    # A long step is best if the gradient is affine, and otherwise one near √EPS of the variable.
+    if not (affine := nonlinear.max() <= 100 * EPS * np.abs([whole, centre]).max()):
+        step = 2.0**-22 * step * np.where(x == 0, 1, np.minimum(1, np.abs(x)))
+        whole, nonlinear = look(step)
+    step = (x + step) - x
+    rises = [probe(gradient, moved(x, j, h), x.size) - centre for j, h in enumerate(step)]
+    hessian = np.transpose(rises) / step
+    noise = 2 * EPS * (np.abs(centre) + np.abs(hessian) @ np.abs(x))
+    misfit, size = np.abs(hessian @ step - whole) + nonlinear, np.abs(hessian) @ np.abs(step)
+    share = ratio(misfit, size + noise / EPS) + 2 * EPS
+    error = noise[:, None] / np.abs(step) + share[:, None] * np.abs(hessian)
+    # Four digits of curvature are enough for each Newton step to gain four.
+    known = (np.diag(error) < 1e-4 * np.abs(np.diag(hessian))) | affine & (np.diag(hessian) == 0)
+    poor = ~(known & (misfit <= 8 * noise + (100 * EPS if affine else 1e-4) * size))
     if poor.any():
         hessian[:, poor], error[:, poor], _ = differentiate(gradient, x, 1, np.flatnonzero(poor))
-    better = ~(error > error.T) & ~np.isnan(hessian)  # each mixed derivative is estimated twice
-    hessian = np.where(better, hessian, hessian.T)
-    return (hessian + hessian.T) / 2, np.fmin(error, error.T)
+    return (hessian + hessian.T) / 2, (error + error.T) / 2
 
 
 def is_affine(function: Map, x: Array, slopes: Array, errors: Array) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kktbook.arrays import EPS, Array
-from kktbook.certificate.doubts import doubt
+from kktbook.certificate.doubts import trusted
 from kktbook.certificate.expansion import ROUNDING, Expansion, jitter
 from kktbook.certificate.outcomes import Exact, NotFound
 from kktbook.certificate.steps import Quadratic, Step
@@ -23,7 +23,7 @@ def exact_point(at: Expansion, steps: int = 60) -> Exact | NotFound:
             continue
         step = _hidden_descent(exact) if exact else model.step(taken)
         if step is None:
-            return _trusted(exact) if exact else NotFound("contradiction", at)
+            return trusted(exact) if exact else NotFound("contradiction", at)
         taken.append(step)
         if sum(each.ray is not None for each in taken[-3:]) == 3:
             return NotFound("endless", at, step.ray)
@@ -38,21 +38,18 @@ def _holds(model: Quadratic, multipliers: Array) -> Exact | None:
     at, hessian = model.at, model.curvature.matrix
     if not at.feasible:
         return None
-    fitted, moving = np.where(at.active, multipliers, 0), ROUNDING * np.abs(hessian) @ np.abs(at.x)
+    fitted = np.where(at.active, multipliers, 0)
     fitted[at.signed] = np.maximum(fitted[at.signed], 0)
-    for attempt in range(4):
-        rounding = at.imbalance_error(fitted) + moving
-        if (np.abs(at.imbalance(fitted)) <= rounding).all():
-            return Exact(model, fitted, rounding)
-        if attempt == 0:
-            fitted = at.fit(fitted, at.active, model.units)
-        elif attempt == 1 and at.problem.objective.derivative is not None:
-            bends = hessian - model.curvature.of_constraints
-            moving = moving + jitter(at.problem.grad_f, at.x, at.gradient, bends)
-        elif attempt == 2:  # weigh each equation by its own rounding
-            least = 1e-8 * (rounding * model.units).max() or 1
-            fitted = at.fit(fitted, at.active, 1 / (rounding + least / model.units))
-    return None
+    noise = ROUNDING * np.abs(hessian) @ np.abs(at.x)  # how ∇L changes when x is rounded
+    if not (np.abs(at.imbalance(fitted)) <= (rounding := at.imbalance_error(fitted) + noise)).all():
+        # Fit again, weighting each equation by its rounding, but none by over 1e8 times another.
+        least = 1e-8 * (rounding * model.units).max() or 1
+        fitted = at.fit(fitted, at.active, 1 / (rounding + least / model.units))
+    rounding, left = at.imbalance_error(fitted) + noise, np.abs(at.imbalance(fitted))
+    if at.problem.objective.derivative and (left > rounding).any():  # its terms may cancel
+        bends = hessian - model.curvature.of_constraints
+        rounding += jitter(at.problem.grad_f, at.x, at.gradient, bends)
+    return Exact(model, fitted, rounding) if (left <= rounding).all() else None
 
 
 def _hidden_descent(exact: Exact) -> Step | None:
@@ -63,13 +60,14 @@ def _hidden_descent(exact: Exact) -> Step | None:
     model, at, multipliers = exact.model, exact.at, exact.multipliers
     if not model.hessian.any():
         return None
-    values, errors, directions = model.bends(model.face(at.active).along)
-    slopes = (at.imbalance(multipliers) * model.units) @ directions
-    slopes += np.copysign((exact.rounding * model.units) @ np.abs(directions), slopes)
-    lengths, noise = slopes / np.maximum(np.abs(values), errors), exact.value_rounding
+    face = model.face(at.active)
+    # The steepest slopes that the rounding allows, and the Newton steps that they would call for.
+    slopes = (at.imbalance(multipliers) * model.units) @ face.directions
+    slopes += np.copysign((exact.rounding * model.units) @ np.abs(face.directions), slopes)
+    lengths, noise = slopes / np.maximum(np.abs(face.bends), face.errors), exact.value_rounding
     if not slopes @ lengths > 1e4 * noise:
         return None
-    valley = exact.stretched(directions @ lengths)
+    valley = exact.stretched(face.directions @ lengths)
     rise = exact.rise(valley)
     ts = np.outer([1, -1], 0.25 ** np.arange(14)).ravel()
     t = ts[np.argmin(np.fmin([rise(t) for t in ts], np.inf))]
@@ -78,12 +76,6 @@ def _hidden_descent(exact: Exact) -> Step | None:
     gain, half = -rise(t), -rise(t / 2)
     sloping = half > 0.4 * gain  # a fall through curvature alone gives a quarter at most
     return Step(t * valley, multipliers, True) if gain > noise and sloping else None
-
-
-def _trusted(exact: Exact) -> Exact | NotFound:
-    """Refuse a point at which the equations hold only because of what they leave out."""
-    reason = doubt(exact)
-    return NotFound(reason, exact.at) if reason else exact
 
 
 def _extrapolated(taken: list[Step], units: Array) -> Array:

@@ -11,21 +11,19 @@ import numpy as np
 from kktbook.arrays import Array
 from kktbook.certificate.expansion import ROUNDING
 from kktbook.certificate.outcomes import Exact
-from kktbook.derivatives import generic
+from kktbook.derivatives import mixture
 
 LADDER = 4.0 ** np.arange(-15, 21)  # the distances tried, from 10⁻⁹ to 10¹² lengths of x
 
 
 def is_plateau(exact: Exact) -> bool:
-    """Whether rounding hides a slope in a direction whose curvature is not known to 3 digits."""
-    values, errors, directions = exact.model.bends(exact.model.face(exact.priced).along)
-    flat = directions[:, np.abs(values) <= 1e3 * errors]
-    if not flat.size:
+    """Whether rounding hides a slope in a direction whose curvature is not plainly positive."""
+    if not (flat := exact.model.face(exact.priced).flat).size:
         return False
     # If a mixture of these directions is level for ever, as in a singular problem, so is each.
-    mixture = exact.stretched(flat @ generic(np.zeros(flat.shape[1])))
-    if _edge(exact, mixture) == _edge(exact, -mixture) == np.inf:
-        return _saturates(exact, mixture)
+    move = exact.stretched(mixture(flat))
+    if _edge(exact, move) == _edge(exact, -move) == np.inf:
+        return _saturates(exact, move, np.inf)
     return not all(_is_sound(exact, exact.stretched(direction)) for direction in flat.T)
 
 
@@ -34,11 +32,13 @@ def _is_sound(exact: Exact, move: Array) -> bool:
     edges = _edge(exact, move), _edge(exact, -move)
     if max(edges) < 1e-6:  # the values fix x to six digits
         return True
-    if min(edges) == np.inf:
-        return not _saturates(exact, move)
+    if _saturates(exact, move, min(edges)):
+        return False
     reaches, inside = [], True
     for rise, edge in zip((exact.rise(move), exact.rise(-move)), edges, strict=True):
-        if edge == np.inf or np.isnan(least := abs(rise(edge))):  # level as far as it is defined
+        if edge == np.inf or np.isnan(
+            least := abs(rise(edge * (1 + 1e-13)))
+        ):  # level as far as it is defined
             reaches.append(edge)
             continue
         first, second, third = (_crossing(rise, k * least) for k in (4, 100, 2500))
@@ -55,7 +55,7 @@ def _is_sound(exact: Exact, move: Array) -> bool:
         reaches.append(third)
     # 1 + x⁸ is level up to 0.01. Only a given gradient, or symmetry, can place x in the middle.
     given = not exact.at.estimation_error(exact.multipliers) @ np.abs(move)
-    return inside or given or abs(reaches[0] - reaches[1]) < 2e-6
+    return inside or given or abs(reaches[0] - reaches[1]) < 1e-5
 
 
 def _edge(exact: Exact, move: Array) -> float:
@@ -82,16 +82,14 @@ def _crossing(
     return high
 
 
-def _saturates(exact: Exact, move: Array) -> bool:
-    """Whether L, though level wherever it was tried, depends on the variables that move.
+def _saturates(exact: Exact, move: Array, edge: float) -> bool:
+    """Whether L has a term that has died away, as a Gaussian well has far from its centre.
 
-    A distant Gaussian well does. It underflows; and it is level at inf but not at NaN, whereas
-    an absent variable is level at both, and 0·x at neither.
+    Such a term underflows. It is also finite at ±inf and not at NaN, whereas a variable that L
+    does not contain is harmless at both, and 0·x at neither.
     """
-    far = exact.rise(np.where(move == 0, 0, np.inf))
-    if np.isfinite(far(1)) and np.isnan(far(np.nan)):
-        return True
-    flags = []
-    with np.errstate(under="call", call=lambda *_: flags.append(True)):
-        exact.rise(move)(1e3)
-    return bool(flags)
+    rise, flags = exact.rise(move), []
+    with np.errstate(under="call", call=lambda *_: flags.append("underflow")):
+        rise(min(edge / 2, 1e3))
+    bounded = np.isfinite([rise(np.inf), rise(-np.inf)]).all()
+    return bool(flags or (bounded and np.isnan(rise(np.nan))))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from kktbook.arrays import EPS, Array, Indices, Mask, ratio
+from kktbook.arrays import EPS, Array, Mask, ratio
 from kktbook.certificate.expansion import Curvature, Expansion, nonnegative_fit
 
 
@@ -16,13 +16,22 @@ class Step(NamedTuple):
     ray: Array | None = None  # a direction along which the linearised problem falls for ever
 
 
-class Face(NamedTuple):
-    """The points at which some linear constraints hold with equality."""
+class Face:
+    """The points at which the ``held`` constraints are active, and the curvatures of L there."""
 
-    rows: Indices  # an independent set of those constraints
-    across: Array  # orthonormal columns that span their gradients
-    triangle: Array  # the gradients are the columns of across @ triangle
-    along: Array  # orthonormal columns that span the tangent directions
+    def __init__(self, model: "Quadratic", held: Mask) -> None:
+        q, r, order = qr(model.normals[held].T, pivoting=True, check_finite=False)
+        blur = np.nan_to_num(model.at.errors[1:][held] * model.units / model.norms[held, None])
+        rank = (np.abs(np.diag(r)) > 1e-13 + 4 * blur.max(initial=0)).sum()
+        self.rows = np.flatnonzero(held)[order[:rank]]  # an independent set of the constraints
+        # Their gradients are the columns of across @ triangle, and ``along`` spans the tangents.
+        self.across, self.triangle, self.along = q[:, :rank], r[:rank, :rank], q[:, rank:]
+        self.bends, vectors = np.linalg.eigh(self.along.T @ model.hessian @ self.along)
+        self.directions = self.along @ vectors
+        spread = np.abs(self.directions)
+        self.errors = 2 * (spread * ((model.curvature.error * model.areas) @ spread)).sum(axis=0)
+        self.errors += 8 * EPS * np.abs(model.hessian).sum(axis=1).max()  # of the eigenvalues
+        self.flat = self.directions[:, self.bends <= 1e3 * self.errors]  # not plainly curving up
 
 
 class Quadratic:
@@ -37,21 +46,12 @@ class Quadratic:
         self.norms = np.where(norms > 0, norms, 1)
         self.normals = at.normals * self.units / self.norms[:, None]
         self.c, self.c_rounding = at.c / self.norms, at.c_rounding / self.norms
+        self._faces: dict[bytes, Face] = {}
 
     def face(self, held: Mask) -> Face:
-        """Return the face on which the constraints marked in ``held`` are active."""
-        q, r, order = qr(self.normals[held].T, pivoting=True, check_finite=False)
-        blur = np.nan_to_num(self.at.errors[1:][held] * self.units / self.norms[held, None])
-        rank = int((np.abs(np.diag(r)) > 1e-13 + 4 * blur.max(initial=0)).sum())
-        return Face(np.flatnonzero(held)[order[:rank]], q[:, :rank], r[:rank, :rank], q[:, rank:])
-
-    def bends(self, basis: Array) -> tuple[Array, Array, Array]:
-        """Return the curvatures of L in a subspace, their errors, and their directions."""
-        values, vectors = np.linalg.eigh(basis.T @ self.hessian @ basis)
-        directions = basis @ vectors
-        doubt = (self.curvature.error * self.areas) @ np.abs(directions)
-        least = 8 * EPS * np.abs(self.hessian).sum(axis=1).max()
-        return values, 2 * (np.abs(directions) * doubt).sum(axis=0) + least, directions
+        if (key := held.tobytes()) not in self._faces:
+            self._faces[key] = Face(self, held)
+        return self._faces[key]
 
     def _shortest(self, normals: Array, room: Array) -> tuple[Array, Array] | None:
         """Return the shortest u that keeps normals @ u ≤ room, or = room, and its multipliers.
@@ -90,7 +90,7 @@ class Quadratic:
         """Solve the KKT equations on a face. Where L has no curvature, follow ``descent``."""
         face = self.face(held)
         move = face.across @ solve_triangular(face.triangle, -self.c[face.rows], trans="T")
-        values, errors, directions = self.bends(face.along)
+        values, errors, directions = face.bends, face.errors, face.directions
         curved, slopes = np.abs(values) > errors, (self.gradient + self.hessian @ move) @ directions
         move -= directions[:, curved] @ (slopes[curved] / values[curved])
         left = self.gradient + self.hessian @ move
@@ -110,9 +110,8 @@ class Quadratic:
         """Return the next step, or None if the linearised constraints contradict each other."""
         if (repair := self._shortest(self.normals, -self.c)) is None:
             return None
-        # The active set is read from a descent that is long beside the nearest slack or violation.
-        lengths = np.abs(self.c[~self.at.active & self.normals.any(axis=1)])
-        length = max(np.linalg.norm(repair[0]), lengths.min() if lengths.size else 0)
+        # The active set is read from a descent that is long beside the violations.
+        length = np.linalg.norm(repair[0])
         bend, slope = np.abs(self.hessian).max(), np.linalg.norm(self.gradient)
         size = np.abs(self.at.x / self.units).max()
         growth = 100.0 ** sum(not step.exact for step in taken)  # for each one that fell short
@@ -124,6 +123,7 @@ class Quadratic:
         valid = signs.all() and (self._excess(move + slide) <= small).all()
         blocked = self.normals[self.at.signed] @ slide > 1e-9 * np.linalg.norm(slide)
         move, multipliers = (move + slide, multipliers) if valid else (descent, prices)
+        # The move holds the constraints only to its own rounding, which may be far above theirs.
         if mend := self._shortest(self.normals, -self.c - self.normals @ move):
             move = move + mend[0]
         ray = slide * self.units if valid and slide.any() and not blocked.any() else None

@@ -27,7 +27,7 @@ SHAPES = {
 }
 REFUSALS = {
     "undefined": "Not certified: a function is not finite here, or has no gradient "
-    "(a kink, an infinite slope or noisy values).",
+    "(a kink, an infinite slope or noisy values). If it is smooth, give its gradient.",
     "noise": "Not certified: a function's values are too noisy to differentiate. "
     "Give its gradient, or compute it in double precision without a large constant.",
     "plateau": "Not certified: the functions are level to rounding here, but seem to have a slope. "
