@@ -35,8 +35,9 @@ def write_picture(self: HTML5Translator, node: nodes.image) -> None:
         file.write_text(tall, "utf-8")
         self.body.append(f'<source media="{NARROW}" srcset="{folder}/{file.name}" {pixels(tall)}>')
     alt = self.attval(node.get("alt", ""))
-    self.body.append(f'<img alt="{alt}" src="{folder}/{name}" {pixels(svg)} loading="lazy">')
-    self.body.append("</picture>\n")
+    # A page's figures can wait for its first screen. A slide's must be there when it is shown.
+    lazy = ' loading="lazy"' * (self.builder.current_docname in self.builder.env.found_docs)
+    self.body.append(f'<img alt="{alt}" src="{folder}/{name}" {pixels(svg)}{lazy}></picture>\n')
     raise nodes.SkipNode
 
 
