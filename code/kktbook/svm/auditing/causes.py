@@ -88,11 +88,13 @@ def _libsvm_cause(fit: Fit, pair: Pair, gap: float, tol: float) -> str | None:
 
 
 def _refits(fit: Fit, pair: Pair, tol: float) -> Iterator[list[str]]:
-    """Yield the changes, mildest first, after which libsvm is accurate for any α in the box."""
-    for steps, prepared in _preparations(fit):
-        accuracy = _accuracy(pair, prepared, tol)
-        if _rounding(prepared, fit.bounds) < 10 * accuracy:
-            yield steps + [f"tol={_round_down(accuracy)}"] * bool(fit.model.tol > accuracy)
+    """Yield the changes, mildest first, after which ``SVC`` is accurate for any α in the box.
+
+    Margins right to δ leave a classifier a gap of about 4δ. Other models have no such rule.
+    """
+    for steps, gram in _preparations(fit):
+        if pair.edge and _rounding(gram, fit.bounds) < 10 * tol / 4:
+            yield steps + [f"tol={_round_down(tol / 4)}"] * bool(fit.model.tol > tol / 4)
 
 
 def _for_double_precision(fit: Fit, pair: Pair, tol: float) -> list[str] | None:
@@ -106,16 +108,6 @@ def _for_double_precision(fit: Fit, pair: Pair, tol: float) -> list[str] | None:
         if error < tol:
             return steps
     return None
-
-
-def _accuracy(pair: Pair, gram: Gram, tol: float) -> float:
-    """Return an error δ in the margins that leaves a relative gap below ``tol``."""
-    if pair.edge:
-        return tol / 4  # after a stretch, a classifier's gap is about 4δ
-    # A free row costs Cδ, and the objective may be as small as ½‖w‖² ≈ unit² / k(x, x).
-    cost = pair.bounds.max() * gram.lengths.max() ** 2
-    unit = min(pair.unit, cost) if pair.programme.total else pair.unit
-    return tol * unit * (unit / cost if unit < cost else 1) / 40
 
 
 def _rounding(gram: Gram, alpha: Array) -> float:
