@@ -143,6 +143,32 @@ def test_a_polynomial_kernel_on_years_names_the_cause_and_a_cure_that_works(mach
     assert machine(kernel="poly").fit(StandardScaler().fit_transform(years), y).gap_ <= 1e-6
 
 
+@pytest.mark.parametrize("d", [80, 300])
+@pytest.mark.parametrize("kind", ["twice", "start, end and length"])
+@pytest.mark.parametrize("seed", range(4, 8))
+def test_dates_that_depend_on_each_other_exactly_among_few_rows(seed, kind, d):
+    X, target = table(seed, kind, "ns", 12)
+    assert_solved(SVM(), np.c_[np.random.default_rng(seed).normal(size=(12, d)), X], target)
+
+
+def test_words_beside_a_price_that_nearly_decides_the_label():
+    random, words = (
+        np.random.default_rng(0),
+        sparse.random_array((1200, 40_000), density=5e-4, rng=0),
+    )
+    price = random.lognormal(12, 1, 1200)
+    X = sparse.hstack([words, price[:, None]], format="csr")
+    assert_solved(SVM(), X, price + 1e4 * random.normal(size=1200))
+
+
+@pytest.mark.parametrize(("n", "d"), [(6, 5), (20, 20), (20, 40), (80, 2)])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_tube_that_holds_every_row_at_a_huge_c(seed, n, d):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(n, d)).round(seed % 2)
+    assert_solved(SVR(C=1e7), X * 10.0 ** random.integers(-3, 7, d) + 1e3, X.sum(axis=1))
+
+
 def test_a_model_that_is_wrong_along_the_date_is_not_certified():
     X, target = table(0, "one", "ns")
     model = SVM()

@@ -1,6 +1,6 @@
 """From the interior of the box to its bounds: the end of the interior-point method."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -29,14 +29,6 @@ def along_the_path(
     def projected(point: Point) -> Answer:
         return answer(project(y * point.prices[0], programme, np.ones(len(y)))[0], point.u[:-1])
 
-    def guesses(coef: Array, w: Array) -> Iterator[Answer]:
-        yield (exact := answer(*crossover(coef, w, X, programme)))
-        yield answer(exact.coef, w)
-        yield answer(coef, w)
-        # If every row fits the tube of a regression, rounding must not put one outside it.
-        hair = tol / 100 * np.ptp(programme.linear)
-        yield answer(*crossover(coef, w, X, programme.tightened(hair)))
-
     best, tries = Answer(y, np.nan, np.inf), 0
     path = central_path(X, y, C, y * programme.linear, programme.total)
     for before, point in islice(pairwise(path), 1000):
@@ -47,10 +39,11 @@ def along_the_path(
             return
         if distance <= 1e-7:
             tries += 1
-            for guess in guesses(y * rounded(before, point, C), w):
-                best = guess if guess.gap < best.gap else best
-                if guess.gap <= tol:
-                    break
+            coef, exact = crossover(y * rounded(before, point, C), w, X, programme)
+            if not (found := answer(coef, exact)).gap <= tol:
+                # When C is huge, the path's own w is safer, for it clears the margins.
+                found = min(found, answer(coef, w), key=lambda each: each.gap)
+            best = found if found.gap < best.gap else best
         yield partial(Answer, *best) if best.gap < np.inf else partial(projected, point)
         if best.gap <= (min(tol, 1e-10) if tries < 5 else tol) or tries == 40:
             return

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import qr
+from scipy.linalg import block_diag, qr
 
 from kktbook.arrays import Array
 from kktbook.svm.answer import Answer, Rounds
@@ -61,15 +61,17 @@ def _by_factorising(rows: Centred, squares: Array, tol: float) -> Rounds:
 
 
 def _basis(X: Array) -> Array:
-    """Return orthonormal columns that span the rows of ``X``, apart from rounding error.
+    """Return orthonormal columns whose span holds the rows of ``X``, apart from rounding error.
 
-    Two dates a second apart become one date and their difference, which XᵀX would lose. With the
-    largest columns first, QR keeps the digits of the small ones.
+    Two dates a second apart become one date and their difference, which XᵀX would lose. Columns
+    far smaller than the largest are turned separately, or its rounding error would mix with them.
     """
-    order = np.argsort(-np.abs(X).sum(axis=0))
-    Q = qr(X.T[order], mode="economic", pivoting=True, check_finite=False)[0][order.argsort()]
-    real = np.abs(X @ Q).sum(axis=0) > 4 * EPS * np.abs(X).sum(axis=0) @ np.abs(Q)
-    return Q[:, real] if real.any() else Q
+    sizes = np.abs(X).sum(axis=0)
+    order = np.argsort(-sizes)
+    groups = np.split(X.T[order], [np.count_nonzero(sizes > 1e-10 * sizes.max())])
+    turns = [qr(G, mode="economic", pivoting=True, check_finite=False)[0] for G in groups if len(G)]
+    Q = block_diag(*turns)[order.argsort()]
+    return Q[:, np.abs(X @ Q).sum(axis=0) >= 1e-13 * sizes @ np.abs(Q)]
 
 
 def _by_products(
