@@ -63,6 +63,7 @@ def test_the_keyboard_shows_it_enters_it_and_dismisses_it(tab, site):
 
 def test_a_tap_shows_it_in_place_and_it_leads_on(phone, site):
     phone.goto((site / PAGE).as_uri())
+    phone.evaluate("laidOut")
     link, card = phone.locator(LINK).first, phone.get_by_role("dialog")
     link.tap()
     expect(card).to_be_in_viewport(ratio=1)

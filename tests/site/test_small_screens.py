@@ -103,6 +103,7 @@ def test_a_stacked_panel_borrows_no_label_from_the_one_above(site):
 
 def test_stacked_panels_have_labels_that_can_be_read(phone, site):
     phone.goto((site / "book/kernels.html").as_uri())
+    phone.evaluate(f"{PROBES}; probes.settle()")
     figure, lab = (
         phone.locator("#fig-ring-lifted img"),
         phone.locator("svg:has([data-stacked])").first,
