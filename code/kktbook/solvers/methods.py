@@ -10,7 +10,7 @@ from kktbook.arrays import Array, as_vector
 from kktbook.derivatives import probe
 from kktbook.problem import Problem
 from kktbook.solution import Solution
-from kktbook.solvers.conclusion import conclude, within_reach
+from kktbook.solvers.conclusion import conclude, stop_within_reach, within_reach
 from kktbook.solvers.descent import minimise_lagrangian
 from kktbook.solvers.units import changes, lengths, natural_weights, own_lengths
 
@@ -131,16 +131,21 @@ def _climb_dual(problem: Problem, path: list[Array], steps: int | None) -> tuple
             return 1.0, np.zeros(z.size)  # worse than the start, so the search backs away
         return (first - value) / objective, -problem.constraints(x) * prices / objective
 
+    def record(z: Array) -> None:
+        path.append(x)
+        if steps is None:
+            stop_within_reach(problem, path)
+
     result = minimize(
         minus_dual,
         np.zeros(floor.size),
         jac=True,
         method="L-BFGS-B",
         bounds=Bounds(floor, np.inf),
-        callback=lambda z: path.append(x),
+        callback=record,
         options={"ftol": 0, "gtol": 1e-11, "maxcor": 50, "maxiter": (steps or 1000) - 1},
     )
-    return prices * result.x, result.message
+    return prices * result.x, CONVERGED if result.status == 99 else result.message  # 99: stopped
 
 
 def augmented_lagrangian(

@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from scipy.optimize import lsq_linear
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, ratio
 
 LEAST_DIGITS = 3  # 0.8 stands for 0.800, so a guess of one digit earns nothing
 LARGEST = 1e100  # so that the product of three answers does not overflow
@@ -56,3 +57,15 @@ def within(numbers: Array, exact: Array) -> bool:
 def is_close(numbers: Array, exact: Array) -> bool:
     """Whether the error is small enough that rounding too early is its likely cause."""
     return bool(np.abs(numbers - exact).max(initial=0) <= 0.02 * np.abs(exact).max(initial=0))
+
+
+def solvable(columns: Array, target: Array, low: Array, high: Array) -> bool:
+    """Whether columns @ z = target, to seven digits of its terms, for some z from low to high."""
+    terms = np.abs(columns) @ np.maximum(np.abs(low), np.abs(high)) + np.abs(target)
+    left, scaled = (
+        ratio(target - columns @ low, terms),
+        ratio(columns * (high - low), terms[:, None]),
+    )
+    if scaled.any():
+        left = left - scaled @ lsq_linear(scaled, left, (0, 1), method="bvls", tol=1e-15).x
+    return bool((low <= high).all() and (np.abs(left) <= 1e-7).all())
