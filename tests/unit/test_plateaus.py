@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 
 from kktbook import Problem, certify
 
@@ -142,3 +143,23 @@ class TestInAnyUnits:
 
 def test_the_plateau_is_named():
     assert "level to rounding" in certify(Problem(DECAY[0], convex=True), 50).verdict
+
+
+def test_softmax_regression_is_flat_along_a_shift_of_every_class():
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(60, 2)), np.eye(3)[rng.integers(3, size=60)]
+
+    def loss(w):
+        scores = X @ w.reshape(2, 3)
+        return logsumexp(scores, axis=1).sum() - np.sum(Y * scores)
+
+    problem = Problem(loss, convex=True)
+    assert certify(problem, certify(problem, np.zeros(6)).nearest).verdict.startswith("Optimal")
+
+
+def test_a_function_may_refuse_infinity():
+    def careful(x):
+        assert np.isfinite(x).all()
+        return (x[0] - 1) ** 2
+
+    assert certify(Problem(careful), [1, 2]).ok

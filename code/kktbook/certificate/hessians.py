@@ -43,12 +43,12 @@ def _from_gradient(gradient: Map, x: Array) -> tuple[Array, Array]:
         return whole, np.abs(whole - part / 0.4)
 
     whole, nonlinear = look(step)
-    if not (whole.any() or nonlinear.any()):
-        return np.zeros((x.size, x.size)), np.zeros((x.size, x.size))
     # A long step is best if the gradient is affine, and otherwise one near √EPS of the variable.
     if not (affine := nonlinear.max() <= 100 * EPS * np.abs([whole, centre]).max()):
         step = 2.0**-22 * step * np.where(x == 0, 1, np.minimum(1, np.abs(x)))
         whole, nonlinear = look(step)
+    if not (whole.any() or nonlinear.any() or (centre.any() and not affine)):
+        return np.zeros((x.size, x.size)), np.zeros((x.size, x.size))
     step = (x + step) - x
     rises = [probe(gradient, moved(x, j, h), x.size) - centre for j, h in enumerate(step)]
     hessian = np.transpose(rises) / step

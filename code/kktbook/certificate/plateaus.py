@@ -5,6 +5,7 @@ differently. The first rises as a power of the distance from an edge. The second
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -89,7 +90,11 @@ def _saturates(exact: Exact, move: Array, edge: float) -> bool:
     does not contain is harmless at both, and 0·x at neither.
     """
     rise, flags = exact.rise(move), []
+    # Far from x, a term that is alive at x may underflow harmlessly, as inside logsumexp.
+    alive = np.diag(exact.model.curvature.matrix)[move != 0].any()
     with np.errstate(under="call", call=lambda *_: flags.append("underflow")):
-        rise(min(edge / 2, 1e3))
-    bounded = np.isfinite([rise(np.inf), rise(-np.inf)]).all()
-    return bool(flags or (bounded and np.isnan(rise(np.nan))))
+        rise(0 if alive else min(edge / 2, 1e3))
+    with suppress(Exception):  # a function may refuse inf or NaN in any way
+        if np.isfinite([rise(np.inf), rise(-np.inf)]).all() and np.isnan(rise(np.nan)):
+            return True
+    return bool(flags)
