@@ -98,7 +98,9 @@ class Quadratic:
         multipliers[face.rows] = solve_triangular(face.triangle, -left @ face.across)
         noise = self.at.imbalance_error(multipliers / self.norms) * self.units
         noise += 16 * EPS * np.abs(self.hessian) @ (np.abs(move) + np.abs(self.at.x) / self.units)
-        flat = directions[:, ~curved & (np.abs(slopes) > noise @ np.abs(directions) / 8)]
+        # A flat direction is known only roughly, so some of the other slopes leak into its own.
+        leak = np.abs(slopes[curved] / values[curved]) @ errors[curved]
+        flat = directions[:, ~curved & (np.abs(slopes) > leak + noise @ np.abs(directions) / 8)]
         return move, flat @ (descent @ flat), multipliers
 
     def _excess(self, move: Array) -> Array:
