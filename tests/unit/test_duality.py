@@ -145,6 +145,12 @@ def test_kinks_in_any_units_and_with_offsets(kind, seed):
     assert infimum - loss * (1 + shifts.max()) < found <= infimum
 
 
+def test_a_lasso_in_thirty_variables():
+    f, infimum = conjugates(np.random.default_rng(30), 30)["lasso"]
+    found = dual_function(Problem(f, convex=True), start=np.ones(30))
+    assert (1 - 1e-6) * infimum < found <= infimum
+
+
 @pytest.mark.parametrize("nu", [[0.5, -0.2], [1, -0.2], [1, 1], [1.000001, 0], [0, -3]])
 def test_the_conjugate_of_a_norm_is_finite_on_the_dual_ball_alone(nu):
     problem = Problem(lambda x: norm(x, 1), equalities=lambda x: x - [2, 3], convex=True)
@@ -158,6 +164,8 @@ def test_the_conjugate_of_a_norm_is_finite_on_the_dual_ball_alone(nu):
         (lambda x: 1 / x, 1, 0),
         (lambda x: np.exp(-x), -100, 0),
         (lambda x: 1e9 + x**-0.5, 1, 1e9),
+        (lambda x: abs(x - 0.3) + x, 1, 0.3),  # terms that cancel far from 0
+        (lambda x: abs(x - 0.7) + x, 1, 0.7),
         (lambda x: max(-x, x - 2e9), 0, -1e9),  # straight for a long way
         (lambda x: np.exp(x - 1e9) - x, 0, 1 - 1e9),
         (lambda x: abs(x + 1) - 1 + abs(x) / 2, 0, -0.5),  # rounding hides a slope at the start

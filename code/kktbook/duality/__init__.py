@@ -51,8 +51,8 @@ def dual_function(
     Raises
     ------
     ValueError
-        If L is not seen to be unbounded and the problem is not convex, or not declared so. Then a
-        local minimum could overstate d.
+        If L is not seen to be unbounded and the problem is not declared convex. Then a local
+        minimum could overstate d.
     """
     x = as_vector(start, "start")
     mu, nu = as_vector(mu, "mu", problem.g(x).size), as_vector(nu, "nu", problem.h(x).size)
@@ -66,7 +66,7 @@ def dual_function(
     if ray_is_endless(L, certificate := certify(L, x)):
         return -np.inf
     found = certificate.evidence.found
-    if not problem.convex or (isinstance(found, Exact) and not is_convex_here(found)):
+    if not problem.convex:
         if _slides_away(problem, multipliers, L, x):
             return -np.inf
         raise ValueError(
@@ -78,8 +78,9 @@ def dual_function(
     if not isinstance(found, Exact) and (bounds := _signs(terms, x)).any():
         walled = Problem(L.objective, [(lambda x: bounds @ x, lambda _: bounds)])
         found = certify(walled, x).evidence.found
-    if isinstance(found, Exact):  # at a smooth minimum one plane is enough, for it is level
-        end, bound = found.at.x, L.f(found.at.x) - _rounding(problem, multipliers, found)
+    if isinstance(found, Exact) and is_convex_here(found):  # one plane is enough, for it is level
+        end, slope = found.at.x, np.nan_to_num(certificate.evidence.at.gradient, posinf=0, neginf=0)
+        bound = L.f(end) - _rounding(problem, multipliers, slope, found)
     else:
         end, bound = lower_bound(terms, x)
         if ran_away(L, x, end) or (bound == -np.inf and ray_is_endless(L, certify(L, end))):
@@ -122,12 +123,14 @@ def _terms(problem: Problem, multipliers: Array, x: Array) -> Array:
     return terms if np.isfinite(terms.sum()) else np.array([np.inf if ended else np.nan])
 
 
-def _rounding(problem: Problem, multipliers: Array, found: Exact) -> float:
+def _rounding(problem: Problem, multipliers: Array, first_slope: Array, found: Exact) -> float:
     """Return how far the computed least value of L may lie above the true one."""
     x, value = found.at.x, abs(found.at.values[0])
     squares = np.abs(x) @ np.abs(found.model.curvature.matrix) @ np.abs(x)
     # The terms of L; the terms inside a sum of squares; and twelve digits of x, if ill conditioned.
     terms = np.abs(multipliers * problem.constraints(x)).sum() + np.sqrt(value * squares)
+    # Where L has become level, as |x| + x does, the slopes that it had at first still cancel.
+    terms += np.abs(first_slope) @ np.abs(x * (np.diag(found.model.curvature.matrix) == 0))
     return found.value_rounding + ROUNDING * terms + 1e-24 * squares
 
 

@@ -76,11 +76,12 @@ def _minimise(near: Surroundings) -> tuple[Array, Array]:
 
 def _verified(near: Surroundings, axes: Array) -> float:
     """Return a bound from planes round a minimum, taken further out until their errors allow it."""
-    for margin in near.x.size * np.repeat([30, 100, 300], 2):
-        bound, axes = _surround(near, axes, margin)
+    for margin in np.repeat([30, 100, 300, 1000, 3000], 2):
+        bound, axes = _surround(near, axes, margin * near.x.size)
         if bound > -np.inf:
-            return bound
-    return max(_level(near, radius) for radius in 10.0 ** -np.arange(1, 8))
+            break
+    radii = 0.1 ** np.arange(1, 8) if margin > 300 else ()  # by then a level average may be higher
+    return max([bound, *(_level(near, radius) for radius in radii)])
 
 
 def _plane(near: Surroundings, tilt: float, axes: Array, z: Array, margin: float) -> Array:
