@@ -38,12 +38,14 @@ def along_the_path(
             yield partial(Answer, *best) if best.gap < np.inf else partial(projected, before)
             return
         if distance <= 1e-7:
-            tries += 1
-            coef, exact = crossover(y * rounded(before, point, C), w, X, programme)
-            if not (found := answer(coef, exact)).gap <= tol:
-                # When C is huge, the path's own w is safer, for it clears the margins.
-                found = min(found, answer(coef, w), key=lambda each: each.gap)
-            best = found if found.gap < best.gap else best
+            rough, tries = y * rounded(before, point, C), tries + 1
+            coef, exact = crossover(rough, w, X, programme)
+            # When C is huge, the path's own w is safer, for it clears the margins. Its own
+            # multipliers are safer when the free rows differ only in a tiny column.
+            for found in map(answer, [coef, coef, rough], [exact, w, w]):
+                best = found if found.gap < best.gap else best
+                if found.gap <= tol:
+                    break
         yield partial(Answer, *best) if best.gap < np.inf else partial(projected, point)
         if best.gap <= (min(tol, 1e-10) if tries < 5 else tol) or tries == 40:
             return
