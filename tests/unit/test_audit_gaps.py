@@ -107,22 +107,32 @@ def test_other_targets_and_parameters_are_not_certified():
     assert not audit(svm.OneClassSVM().fit(X).set_params(nu=0.4), X).optimal
 
 
-@pytest.mark.parametrize("name", ["SVC", "kktbook.SVM"])
-@pytest.mark.parametrize("seed", range(10))
-def test_a_linear_gap_bounds_the_one_in_fractions(name, seed):
-    X, y = badly_scaled(seed)
-    X, y = X[:, :3] * [1, 30, 0.01], np.where(y > 0, 1, -1)
-    model = MACHINES[name](kernel="linear").fit(X, y)
-    exact = np.vectorize(Fraction)
+def assert_covers_the_gap_in_fractions(model, X, y):
+    exact, gap = np.vectorize(Fraction), audit(model, X, y).pairs[0].gap().relative
     a, rows = exact(model.dual_coef_[0]), exact(X)
     # D is a lower bound only if Σa is exactly 0, so take the rounding off the heavier class.
     heavier = a * a.sum() > 0
     a[heavier] *= 1 - a.sum() / (a[heavier].sum() or 1)
     w_of_alpha = a @ rows[model.support_]
-    w = w_of_alpha if name == "SVC" else exact(model.coef_[0])
-    slack = np.maximum(0, 1 - y * (rows @ w + Fraction(model.intercept_[0])))
-    primal, dual = w @ w / 2 + 10 * slack.sum(), abs(a).sum() - w_of_alpha @ w_of_alpha / 2
-    assert audit(model, X, y).pairs[0].gap().relative >= float(1 - dual / primal)
+    # SVC reports one w and predicts with the other.
+    for w in [exact(model.coef_[0])] + [w_of_alpha] * isinstance(model, svm.SVC):
+        slack = np.maximum(0, 1 - y * (rows @ w + Fraction(model.intercept_[0])))
+        primal, dual = w @ w / 2 + 10 * slack.sum(), abs(a).sum() - w_of_alpha @ w_of_alpha / 2
+        assert gap >= float(1 - dual / primal)
+
+
+@pytest.mark.parametrize("name", ["SVC", "kktbook.SVM"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_linear_gap_bounds_the_one_in_fractions(name, seed):
+    X, y = badly_scaled(seed)
+    X, y = X[:, :3] * [1, 30, 0.01], np.where(y > 0, 1, -1)
+    assert_covers_the_gap_in_fractions(MACHINES[name](kernel="linear").fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_gap_of_svc_on_years_allows_for_its_rounding(seed):
+    X, y = np.random.default_rng(seed).integers(2000, 2025, (8, 1)) * 1.0, np.resize([1, -1], 8)
+    assert_covers_the_gap_in_fractions(MACHINES["SVC"](kernel="linear").fit(X, y), X, y)
 
 
 @pytest.mark.parametrize("name", ["SVR", "kktbook.SVR"])

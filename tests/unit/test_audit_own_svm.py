@@ -91,3 +91,22 @@ def test_a_kernel_function_is_given_floats_as_in_the_fit():
 
 def test_the_title_names_the_kernel_that_was_fitted():
     assert "rbf kernel" in audit(SVM().fit(X, y).set_params(kernel="linear"), X, y).title
+
+
+@pytest.mark.parametrize("factor", [0.5, 0.99])
+def test_a_hard_margin_that_is_not_met_is_not_certified(factor):
+    X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
+    model = SVM(kernel="linear", C=np.inf).fit(X, y)
+    model._w, model.intercept_ = factor * model._w, factor * model.intercept_
+    report = audit(model, X, y)
+    assert not report.optimal
+    assert f"falls short of 1 by {1 - factor:.1e}" in report.findings[0]
+
+
+@pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning", "error::RuntimeWarning"
+)
+def test_a_hard_margin_that_was_stopped_early_blames_max_iter():
+    X, y = np.arange(8.0)[:, None], [0, 0, 1, 0, 1, 0, 1, 1]
+    model = SVM(kernel="linear", C=np.inf, max_iter=3).fit(X, y)
+    assert audit(model, X, y).findings[0].endswith("Fit again with no max_iter.")

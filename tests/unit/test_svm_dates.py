@@ -191,3 +191,38 @@ def test_an_exact_dot_product_is_rounded_once(seed):
     u, v = random.normal(size=(2, 50)) * 10.0 ** random.integers(-20, 20, (2, 50))
     u, v = np.append(u, -(u @ v)), np.append(v, 1)
     assert exact_dot(u, v) == float(fractions(u) @ fractions(v))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_rare_class_beside_farads_and_prices(seed):
+    random = np.random.default_rng(seed)
+    X = np.c_[1e-9 * random.random(20), random.lognormal(11, 1.5, 20)]
+    y = X[:, 0] > np.sort(X[:, 0])[-3]
+    model = SVM(kernel="linear", C=10).fit(X, y)
+    assert audit(model, X, y, tol=1e-6).optimal
+
+
+@pytest.mark.parametrize("unit", ["s", "ms"])
+def test_missing_dates_of_no_weight_do_not_widen_the_audited_gap(unit):
+    X, target = table(0, "one", unit)
+    X[:40, 3], y, weights = pd.NaT.value, target > 1.5, np.arange(61) >= 40
+    model = SVM(kernel="linear").fit(X, y, weights)
+    assert audit(model, X, y, weights, tol=1e-9).optimal
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_correction_never_moves_the_sums_further_from_w(seed):
+    random = np.random.default_rng(seed)
+    start, y = 1e8 * random.random(18), np.resize([1.0, -1.0], 18)
+    X = np.c_[start, start + random.integers(0, 1000, 18), 1e5 * random.random(18)]
+    rows = Centred(X, classification(y, np.ones(18)))
+    w = y @ rows.X + [0.04, -0.04, 0]
+    assert np.linalg.norm(rows.witness(y, w)[1] - w) < 0.06
+
+
+def test_the_error_in_a_long_sum_of_sorted_rows_is_within_its_bound():
+    y = np.repeat([1.0, -1.0], 50_000)
+    X = np.random.default_rng(0).lognormal(12, 1, (len(y), 8))
+    rows = Centred(X, classification(y, abs(y)))
+    sums, error = rows.combination(y / 10)
+    assert np.all(abs(sums - [exact_dot(y / 10, column) for column in rows.X.T]) <= error)

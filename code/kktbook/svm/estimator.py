@@ -55,7 +55,8 @@ class SVM(ClassifierMixin, Machine):
         rounding, in the kernel's values too, and is infinite if the kernel is not positive
         semidefinite. If it exceeds ``tol``, a ``ConvergenceWarning`` says so. Beside a column
         as large as dates in nanoseconds, no float64 multipliers have a small gap, and the dual
-        bound comes from ``alpha_`` corrected in higher precision.
+        bound comes from ``alpha_`` corrected in higher precision. With ``C=inf``, the primal bound
+        is that of (w, b) multiplied until every margin reaches 1.
     classes_ : array of shape (n_classes,)
         The labels that have any weight. Of two, the second is the positive class. Of more, the
         first of each pair is, as in ``SVC``.

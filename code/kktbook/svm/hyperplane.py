@@ -25,7 +25,8 @@ class Centred:
     def __init__(self, raw: Matrix, programme: Programme) -> None:
         self.raw, self.programme = raw, programme
         # A median is not drawn away by a missing date, which is −9e18, and a mean would be.
-        sample, self.centre = raw[:: 1 + raw.shape[0] // 100], np.zeros(raw.shape[1])
+        weighted = np.flatnonzero(programme.bounds)
+        sample, self.centre = raw[weighted[:: 1 + len(weighted) // 100]], np.zeros(raw.shape[1])
         filled = np.flatnonzero(centre_of(sample) * (programme.total == 0))
         ranked = np.sort(dense(sample[:, filled]), axis=0)
         low, median, high = ranked[len(ranked) * np.arange(1, 4) // 4]
@@ -46,8 +47,8 @@ class Centred:
         return exact_dot(np.append(w[used], b), np.append(self.centre[used], 1))
 
     def combination(self, coef: Array) -> tuple[Array, Array]:
-        """Return Σaᵢxᵢ and a bound on its error. A sparse product adds in one long chain."""
-        chain = 2 + np.sqrt(np.count_nonzero(coef)) / 4 * sparse.issparse(self.X)
+        """Return Σaᵢxᵢ and a bound on its error, which allows for adding in one long chain."""
+        chain = 2 + np.sqrt(np.count_nonzero(coef)) / 4
         return coef @ self.X, EPS * chain * (np.abs(coef) @ self.sizes)
 
     def witness(self, coef: Array, w: Array, forgiven: float = 0.0) -> tuple[Array, Array]:
@@ -60,7 +61,7 @@ class Centred:
         """
         programme, (own, error) = self.programme, self.combination(coef)
         value = abs(coef @ programme.linear)  # about the objective, or 0 for one class
-        heavy = np.flatnonzero(error**2 > 1e-20 * value)
+        heavy, found = np.flatnonzero(error**2 > 1e-20 * value), [(coef, _farthest(own, error, w))]
         if len(heavy) and value and forgiven * value < error @ error < np.inf:
             heavy = heavy[np.argsort(-error[heavy])[: MOST_FILLED // np.count_nonzero(coef)]]
             sums, change = self._correction(coef, w, heavy)
@@ -70,8 +71,9 @@ class Centred:
                 extra, extra_error = self.combination(coef * change)
                 shrink = 1 / (1 + most)  # back into the box
                 coef = np.clip(shrink * coef * (1 + change), programme.lower, programme.upper)
-                own, error = shrink * (own + extra), error + extra_error
-        return coef, own + np.copysign(error, own - w)
+                found.append((coef, _farthest(shrink * (own + extra), error + extra_error, w)))
+        # δ also moves the sums along the other columns, which may cost more than it saves.
+        return min(found, key=lambda each: np.square(each[1] - w).sum())
 
     def _correction(self, coef: Array, w: Array, heavy: Rows) -> tuple[Array, Array]:
         """Return Σaᵢxᵢ in these columns, and the least δ/a that makes it w and makes Σaᵢ zero."""
@@ -82,6 +84,11 @@ class Centred:
         sizes, lack = np.abs(system).sum(axis=1), np.append(w[heavy] - sums, -fsum(a))
         change[used] = np.linalg.lstsq(system / sizes[:, None], lack / sizes)[0]
         return sums, change
+
+
+def _farthest(sums: Array, error: Array, w: Array) -> Array:
+    """Return the point within ``error`` of ``sums`` that is farthest from ``w``."""
+    return sums + np.copysign(error, sums - w)
 
 
 def entrywise(function: np.ufunc, X: Matrix) -> Matrix:

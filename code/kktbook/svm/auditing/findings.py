@@ -17,7 +17,7 @@ def obstacle(fit: Fit, tol: float, assume_psd: bool) -> str | None:
             "sample_weight, pass it to audit too. If a parameter has changed since, fit again."
         )
     fault = None if fit.kernel.definite or assume_psd else _not_a_kernel(fit, tol)
-    return fault or _predicts_otherwise(fit, max(tol, 1e-6))
+    return fault or _predicts_otherwise(fit, max(tol, 1e-6)) or _inside_a_hard_margin(fit, tol)
 
 
 def stranger(fit: Fit) -> str | None:
@@ -90,4 +90,15 @@ def _predicts_otherwise(fit: Fit, tol: float) -> str | None:
             return f"{fact} After a zero weight, it reads the wrong columns of your kernel. {DROP}"
         rounded = cause(fit, pair, np.inf, tol)
         return f"{fact} {rounded or 'Either it or they changed after the fit. ' + fit.data.advice}"
+    return None
+
+
+def _inside_a_hard_margin(fit: Fit, tol: float) -> str | None:
+    """Object to a margin that needs a stretch beyond 1 + ``tol``, which the gap would grant."""
+    for pair in fit.pairs:
+        short = -pair.surplus[np.isinf(pair.programme.bounds)].min(initial=0)
+        if short > tol / (1 + tol):
+            cure = "Fit again with no max_iter." if fit.stopped_early else None
+            cure = cure or cause(fit, pair, short, tol) or fit.data.advice
+            return f"C=inf allows no slack, but a margin falls short of 1 by {short:.1e}. {cure}"
     return None

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from kktbook.arrays import Array
 from kktbook.svm.auditing.unwrapping import Data, take
 from kktbook.svm.formulations import duels, one_against_one, one_class, regression, row_bounds
 from kktbook.svm.hyperplane import Centred
-from kktbook.svm.kernels import EPS, Gram, Kernel, Rows, dense
+from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, Rows, dense
 from kktbook.svm.pair import Pair
 from kktbook.svm.programme import Programme
 
@@ -59,6 +60,11 @@ class Fit:
         """Whether ``max_iter`` ended the fit."""
         model = self.model
         return model.fit_status_ if self.libsvm else model.max_iter > 0 and model.gap_ > model.tol
+
+    @cached_property
+    def _coef(self) -> Matrix:
+        """A linear model's own w for each pair, which far from the origin is not quite Σaᵢxᵢ."""
+        return self.model.coef_
 
     def decisions(self, rows: Rows) -> Array:
         """Return w·x + b for these rows as the model itself computes it, a column a pair."""
@@ -147,12 +153,10 @@ class Fit:
         rows, b = programme.rows, float(self.model.intercept_[k])
         programme = replace(programme, rows=self.data.rows[rows], bounds=self.bounds[rows])
         if self.kernel.kind == "linear":
-            centred = Centred(self.gram.A[rows], programme)
-            w, error = centred.combination(coef)
-            if not self.libsvm:  # our models keep a w of their own
-                w, error = self.model.coef_[k], 0 * error
+            centred, w = Centred(self.gram.A[rows], programme), dense(self._coef[[k]])[0]
             (scores, noise), (witness, own) = centred.scores(w), centred.witness(coef, w)
-            noise += centred.sizes @ error + abs(centred.centre) @ error
+            if self.libsvm:  # it predicts from the kernel's values, which are not centred
+                noise += self.gram.rounding(coef, rows)
             b, weights = centred.moved(b, w), (w, own)
         else:
             (once, places), used = np.unique(rows, return_inverse=True), coef != 0
