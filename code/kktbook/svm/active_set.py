@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import EPS, Rows, submatrix
+from kktbook.arrays import EPS, Array, Indices
+from kktbook.svm.matrices import submatrix
 from kktbook.svm.smo import Dual, smo
 
 
@@ -18,7 +18,7 @@ def snapped(coef: Array, lower: Array, upper: Array) -> Array:
     return np.where(room > near, coef, np.where(below < above, lower, upper))
 
 
-def balanced(coef: Array, lower: Array, upper: Array, total: float, order: Rows) -> Array:
+def balanced(coef: Array, lower: Array, upper: Array, total: float, order: Indices) -> Array:
     """Give ``coef`` the sum ``total``, moving the entries to their bounds in this ``order``."""
     lack, coef = total - coef.sum(), coef.copy()
     room = np.minimum((upper - coef if lack > 0 else coef - lower)[order], abs(lack))

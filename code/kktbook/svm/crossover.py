@@ -7,12 +7,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array
 from kktbook.svm.active_set import snapped
 from kktbook.svm.answer import Answer, Rounds
 from kktbook.svm.gradient import project
 from kktbook.svm.interior_point import Point, central_path
-from kktbook.svm.kernels import EPS
 from kktbook.svm.programme import Programme
 
 

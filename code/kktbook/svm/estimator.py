@@ -10,10 +10,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
-from kktbook.arrays import Array
-from kktbook.svm.formulations import duels, one_against_one, row_bounds
-from kktbook.svm.kernels import Gram, Matrix, Rows
+from kktbook.arrays import Array, Indices
+from kktbook.svm.formulations import dual_coef_places, duels, one_against_one, row_bounds
+from kktbook.svm.kernels import Gram
 from kktbook.svm.machine import Machine, checked
+from kktbook.svm.matrices import Matrix
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -96,10 +97,8 @@ class SVM(ClassifierMixin, Machine):
         places = [one_against_one(labels, count, row_bounds(C, weights, None)) for C in Cs]
         results = self._solve(X, places)
         for self.C, pairs, answers in zip(Cs, places, results, strict=True):
-            rows = np.concatenate([pair.rows for pair in pairs])
-            both = np.repeat(np.sum(duels(count), axis=1), [len(pair.rows) for pair in pairs])
-            other, coef = both - labels[rows], np.zeros((count - 1, len(labels)))
-            coef[other - (other > labels[rows]), rows] = np.concatenate([a.coef for a in answers])
+            coef = np.zeros((count - 1, len(labels)))
+            coef[dual_coef_places(pairs, labels, count)] = np.concatenate([a.coef for a in answers])
             support = np.flatnonzero(coef.any(axis=0))
             self._keep(X, support[labels[support].argsort(kind="stable")], coef, answers)
             self.n_support_ = np.bincount(labels[support], minlength=count).astype(np.int32)
@@ -151,7 +150,9 @@ class SVM(ClassifierMixin, Machine):
         parts = [gram.product(self.dual_coef_[:, own].T, None, own) for own in members]
         return np.column_stack([parts[i][:, j - 1] + parts[j][:, i] for i, j in duels(count)])
 
-    def _read_labels(self, y: NDArray[Any], sample_weight: ArrayLike | None) -> tuple[Rows, Array]:
+    def _read_labels(
+        self, y: NDArray[Any], sample_weight: ArrayLike | None
+    ) -> tuple[Indices, Array]:
         """Set ``classes_`` and ``class_weight_``. Return each row's class number and its weight."""
         try:
             classes, labels = np.unique(y, return_inverse=True)

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_array
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import Rows
+from kktbook.arrays import Array, Indices
 from kktbook.svm.programme import Programme
 
 
@@ -37,7 +36,7 @@ def duels(classes: int) -> list[tuple[int, int]]:
     return [(1, 0)] if classes == 2 else list(combinations(range(classes), 2))
 
 
-def one_against_one(labels: Rows, classes: int, bounds: Array) -> list[Programme]:
+def one_against_one(labels: Indices, classes: int, bounds: Array) -> list[Programme]:
     """Return the programme of each of the `duels`, for labels 0, 1, 2 and so on.
 
     With more than two classes, the rows of a programme come class by class.
@@ -51,6 +50,19 @@ def one_against_one(labels: Rows, classes: int, bounds: Array) -> list[Programme
         return Programme(rows, signs, signs, bounds[rows])
 
     return [programme(*duel) for duel in duels(classes)]
+
+
+def dual_coef_places(
+    pairs: list[Programme], labels: Indices, classes: int
+) -> tuple[Indices, Indices]:
+    """Return where ``dual_coef_`` would hold each multiplier of the ``pairs``, if it had every row.
+
+    A row's column lists its yα against each other class in turn.
+    """
+    rows = np.concatenate([pair.rows for pair in pairs])
+    both = np.repeat(np.sum(duels(classes), axis=1), [len(pair.rows) for pair in pairs])
+    other = both - labels[rows]
+    return other - (other > labels[rows]), rows
 
 
 def regression(targets: Array, bounds: Array, epsilon: float) -> Programme:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import EPS, Gram, Matrix, Rows
+from kktbook.arrays import EPS, Array, Indices
+from kktbook.svm.kernels import Gram
+from kktbook.svm.matrices import Matrix
 from kktbook.svm.programme import Programme
 from kktbook.svm.smo import NO_MATRIX, Dual, excesses
 
@@ -43,7 +44,7 @@ def gradient_rounds(
     squares, (blocks, diagonal) = gram.lengths**2, _split(gram)
     ease = 1 / np.maximum(squares, 1e-6 * squares.mean() or 1)
 
-    def multiplier(W: Rows) -> Callable[[Array], Array]:
+    def multiplier(W: Indices) -> Callable[[Array], Array]:
         """Return the function v ↦ XXᵀv, for the rows ``W`` of X."""
         pairs = [(part := B if len(W) == len(a) else B[W], part.T) for B in blocks]
         each, own = gram.map if sum(B.size for B, _ in pairs[1:]) > 10**5 else map, diagonal[W]

@@ -9,8 +9,8 @@ from math import fsum
 import numpy as np
 from scipy import sparse
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import EPS, Matrix, Rows, centre_of, dense, shifted
+from kktbook.arrays import EPS, Array, Indices, dense
+from kktbook.svm.matrices import Matrix, centre_of, centred, entrywise
 from kktbook.svm.programme import Programme
 
 MOST_FILLED = 10**7  # entries of a mostly empty matrix that may be made dense
@@ -32,7 +32,7 @@ class Centred:
         low, median, high = ranked[len(ranked) * np.arange(1, 4) // 4]
         # To move a sparse matrix is to copy it, which the commonest words of a text do not repay.
         self.centre[filled] = median * (abs(median) > 2 * (high - low) * sparse.issparse(raw))
-        self.X = shifted(raw, self.centre)
+        self.X = centred(raw, self.centre)
         self.sizes = entrywise(np.abs, self.X)
 
     def scores(self, w: Array) -> tuple[Array, Array]:
@@ -75,7 +75,7 @@ class Centred:
         # δ also moves the sums along the other columns, which may cost more than it saves.
         return min(found, key=lambda each: np.square(each[1] - w).sum())
 
-    def _correction(self, coef: Array, w: Array, heavy: Rows) -> tuple[Array, Array]:
+    def _correction(self, coef: Array, w: Array, heavy: Indices) -> tuple[Array, Array]:
         """Return Σaᵢxᵢ in these columns, and the least δ/a that makes it w and makes Σaᵢ zero."""
         used, change = np.flatnonzero(coef), np.zeros(len(coef))
         a, columns, centre = coef[used], dense(self.raw[used][:, heavy]).T, self.centre[heavy]
@@ -89,13 +89,6 @@ class Centred:
 def _farthest(sums: Array, error: Array, w: Array) -> Array:
     """Return the point within ``error`` of ``sums`` that is farthest from ``w``."""
     return sums + np.copysign(error, sums - w)
-
-
-def entrywise(function: np.ufunc, X: Matrix) -> Matrix:
-    """Apply ``function`` to the entries of ``X``, without a copy of a sparse matrix's indices."""
-    if sparse.issparse(X):
-        return sparse.csr_array((function(X.data), X.indices, X.indptr), X.shape)
-    return function(X)
 
 
 def exact_dot(u: Array, v: Array) -> float:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import EPS
+from kktbook.arrays import EPS, Array
 
 
 class Point(NamedTuple):

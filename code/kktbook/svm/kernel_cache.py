@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import BLOCK_ENTRIES, Gram, Rows, submatrix
+from kktbook.arrays import Array, Indices
+from kktbook.svm.kernels import Gram
+from kktbook.svm.matrices import BLOCK_ENTRIES, submatrix
 
 
 class KernelCache:
@@ -13,7 +14,7 @@ class KernelCache:
     ``rows`` says which row of ``gram`` each multiplier belongs to, and two may share one.
     """
 
-    def __init__(self, gram: Gram, rows: Rows, K: Array | None = None) -> None:
+    def __init__(self, gram: Gram, rows: Indices, K: Array | None = None) -> None:
         self.gram, self.size = gram, float(np.mean(gram.lengths[rows] ** 2))
         if K is None:
             self.rows, self.place = np.unique(rows, return_inverse=True)
@@ -23,11 +24,11 @@ class KernelCache:
             self.store, self.filled = K, len(K)
             self.place = self.slot = np.arange(len(K))
 
-    def square(self, F: Rows, dtype: type) -> Array:
+    def square(self, F: Indices, dtype: type) -> Array:
         """Return a new array of K's entries among the multipliers ``F``."""
         return submatrix(self.store, self._slots(F), self.place[F], dtype)
 
-    def combination(self, F: Rows, coef: Array) -> Array:
+    def combination(self, F: Indices, coef: Array) -> Array:
         """Return ``coef @ K[F]``."""
         slots, held = self._slots(F), self.store[: self.filled]
         if 3 * len(F) > self.filled:
@@ -38,7 +39,7 @@ class KernelCache:
             total = (sparse.csr_array((coef, slots, [0, len(F)]), (1, self.filled)) @ held)[0]
         return total[self.place]
 
-    def _slots(self, F: Rows) -> Rows:
+    def _slots(self, F: Indices) -> Indices:
         wanted = self.place[F]
         if self.filled < len(self.store) and len(new := wanted[self.slot[wanted] < 0]):
             new, start = np.flatnonzero(np.bincount(new)), self.filled

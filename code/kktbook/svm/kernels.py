@@ -7,55 +7,27 @@ one call to BLAS and one pass over the result.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from kktbook.arrays import Array
-
-Matrix = Any  # a NumPy array or a SciPy sparse matrix, one point a row
-Rows = NDArray[np.intp]
+from kktbook.arrays import EPS, Array, Indices, dense
+from kktbook.svm.matrices import (
+    BLOCK_ENTRIES,
+    Matrix,
+    as_float,
+    centre_of,
+    centred,
+    strips,
+    variance,
+    widened,
+)
 
 NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
-EPS = float(np.finfo(float).eps)
-BLOCK_ENTRIES = 2**17  # 1 MB of float64, which stays in the processor's cache
 MOST_HELD = 8000  # rows of a matrix kept in memory, which then takes 512 MB
 FAR = 16  # the γ‖x‖² beyond which the RBF kernel takes its larger values from differences
-
-
-def dense(A: Matrix) -> Array:
-    """Return ``A`` as a NumPy array."""
-    return A.toarray() if sparse.issparse(A) else np.asarray(A)
-
-
-def centre_of(X: Matrix) -> Array:
-    """Return a point amid the rows of ``X`` that can be subtracted without filling in zeros."""
-    mean = np.asarray(X.sum(axis=0, dtype=np.float64)).ravel() / max(X.shape[0], 1)
-    if not sparse.issparse(X):
-        return mean
-    return mean * (2 * np.bincount(X.tocsr().indices, minlength=len(mean)) > X.shape[0])
-
-
-def shifted(X: Matrix, centre: Array) -> Matrix:
-    """Return ``X`` with ``centre`` subtracted from each row, sparse if ``X`` is."""
-    if not sparse.issparse(X):
-        return X - centre
-    copies = sparse.csr_array(centre[None, :])[np.zeros(X.shape[0], int)]
-    return sparse.csr_array(X) - copies if centre.any() else X
-
-
-def submatrix(K: Array, rows: Rows, columns: Rows, dtype: type = np.float64) -> Array:
-    """Return ``K[np.ix_(rows, columns)]``, several times faster."""
-    if len(rows) <= (most := max(BLOCK_ENTRIES // 2 // K.shape[1], 8)):
-        return K.take(rows, axis=0).take(columns, axis=1).astype(dtype, copy=False)
-    part: Array = np.empty((len(rows), len(columns)), dtype)
-    for strip in _strips(len(rows), most):
-        part[strip] = K[rows[strip]].take(columns, axis=1)
-    return part
 
 
 @dataclass(frozen=True)
@@ -90,8 +62,8 @@ class Kernel:
         """Return the kernel with which ``model`` fits the rows ``X``, by scikit-learn's rule."""
         gamma = 1.0 if isinstance(model.gamma, str) else model.gamma
         if isinstance(model.gamma, str) and model.kernel in ("poly", "rbf", "sigmoid"):
-            variance = _variance(_as_float(X)) if model.gamma == "scale" else 1
-            gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0
+            spread = variance(as_float(X)) if model.gamma == "scale" else 1
+            gamma = 1 / (X.shape[1] * spread) if spread > 0 else 1.0
         return cls(model.kernel, gamma, model.degree, model.coef0)
 
     def __call__(self, A: Matrix, B: Matrix) -> Array:
@@ -125,22 +97,22 @@ class Gram:
         self.map: Callable[..., Iterable[Any]] = map  # or one that shares its tasks among threads
         self._kept: dict[bytes, Array] = {}
         if self.named:
-            A, B = _as_float(A), None if B is None else _as_float(B)
+            A, B = as_float(A), None if B is None else as_float(B)
         if B is None:
             B = A if kernel.on_features else np.arange(A.shape[1])
         self.A, self.B = self.left, self.right = A, B
         if kernel.kind in ("poly", "sigmoid"):
-            self.left, self.right = _widened(A, 1.0), _widened(kernel.gamma * B, kernel.coef0)
+            self.left, self.right = widened(A, 1.0), widened(kernel.gamma * B, kernel.coef0)
         if kernel.kind == "rbf":
             # −γ‖a − b‖² = 2γ a·b − γ‖a‖² − γ‖b‖², which cancels least when a and b are centred.
             centre = centre_of(B)
-            A, B = shifted(A, centre), shifted(B, centre)
+            A, B = centred(A, centre), centred(B, centre)
             self.reach, other = (kernel.gamma * row_norms(M, squared=True) for M in (A, B))
-            self.left = _widened(A, -self.reach, 1.0)
-            self.right = _widened(2 * kernel.gamma * B, 1.0, -other)
+            self.left = widened(A, -self.reach, 1.0)
+            self.right = widened(2 * kernel.gamma * B, 1.0, -other)
 
     def block(
-        self, rows: Rows | None = None, columns: Rows | None = None, out: Array | None = None
+        self, rows: Indices | None = None, columns: Indices | None = None, out: Array | None = None
     ) -> Array:
         """Return the entries in these rows and columns, in a new array or in ``out``."""
         rows, columns = _numbers(rows, self.A), _numbers(columns, self.B)
@@ -149,7 +121,7 @@ class Gram:
         self._each(lambda strip: self._values(rows[strip], columns, right, K[strip]), K.shape)
         return K
 
-    def square(self, rows: Rows) -> Array:
+    def square(self, rows: Indices) -> Array:
         """Return ``block(rows, rows)`` of K(A, A). If entries are costly, compute only half."""
         if len(rows) <= 400 or not self.costly:
             return self.block(rows, rows)
@@ -162,7 +134,7 @@ class Gram:
         self._each(fill, K.shape)
         return K
 
-    def joined(self, first: Rows, second: Rows) -> Array:
+    def joined(self, first: Indices, second: Indices) -> Array:
         """Return the `square` of two classes' rows, keeping each one's own for its other pairs."""
         m, n = len(first), len(first) + len(second)
         K = np.empty((n, n))
@@ -179,7 +151,9 @@ class Gram:
         """Whether an entry takes much longer to compute than to fetch from memory."""
         return self.A.shape[1] > 64 if self.named else self.kernel.on_features
 
-    def product(self, coef: Array, rows: Rows | None = None, columns: Rows | None = None) -> Array:
+    def product(
+        self, coef: Array, rows: Indices | None = None, columns: Indices | None = None
+    ) -> Array:
         """Return ``block(rows, columns) @ coef``, holding only a few rows at a time."""
         if self.kernel.kind == "linear":
             right = self.right if columns is None else self.right[columns]
@@ -201,10 +175,10 @@ class Gram:
             return np.ones(self.A.shape[0])
         if self.kernel.kind == "linear":
             return row_norms(self.A)
-        strips = np.array_split(_numbers(None, self.A), 1 + self.A.shape[0] // 64)
-        return np.sqrt(np.abs(np.concatenate([self.block(s, s).diagonal() for s in strips])))
+        parts = np.array_split(_numbers(None, self.A), 1 + self.A.shape[0] // 64)
+        return np.sqrt(np.abs(np.concatenate([self.block(s, s).diagonal() for s in parts])))
 
-    def rounding(self, coef: Array, rows: Rows) -> Array:
+    def rounding(self, coef: Array, rows: Indices) -> Array:
         """Bound the rounding error in each entry of ``product(coef, rows, rows)``, to first order.
 
         The allowance for a sum of d terms grows as √d. The values of a precomputed or callable
@@ -220,12 +194,12 @@ class Gram:
         """Do ``task`` for each strip of the rows of a block of this shape."""
         if min(shape):
             least = 400 if callable(self.kernel.kind) else 128 if self.costly else 32
-            strips = _strips(shape[0], max(BLOCK_ENTRIES // shape[1], least))
-            shared = self.named and len(strips) > (1 if self.costly else 3)
-            list((self.map if shared else map)(task, strips))
+            parts = strips(shape[0], max(BLOCK_ENTRIES // shape[1], least))
+            shared = self.named and len(parts) > (1 if self.costly else 3)
+            list((self.map if shared else map)(task, parts))
 
     @np.errstate(all="ignore")
-    def _values(self, rows: Rows, columns: Rows, right: Matrix, out: Array) -> Array:
+    def _values(self, rows: Indices, columns: Indices, right: Matrix, out: Array) -> Array:
         kind = self.kernel.kind
         if kind == "precomputed":
             out[:] = dense(self.left[np.ix_(rows, right)])
@@ -251,7 +225,7 @@ class Gram:
                     out *= base
         return out
 
-    def _mended(self, exponent: Array, rows: Rows, columns: Rows) -> Array:
+    def _mended(self, exponent: Array, rows: Indices, columns: Indices) -> Array:
         """Recompute from a − b each exponent whose cancellation would show in the kernel's value.
 
         With r = γ‖a‖², a value k is in error by about kr roundings, so those with kr > FAR are.
@@ -269,39 +243,5 @@ class Gram:
         return np.maximum(exponent, -300, out=exponent) if len(far) else exponent  # no subnormals
 
 
-def _strips(n: int, most: int) -> list[slice]:
-    """Cut n rows into strips of nearly equal size."""
-    step = ceil(n / ceil(n / most))
-    return [slice(start, start + step) for start in range(0, n, step)]
-
-
-def _numbers(rows: Rows | None, A: Matrix) -> Rows:
+def _numbers(rows: Indices | None, A: Matrix) -> Indices:
     return np.arange(np.shape(A)[0]) if rows is None else rows
-
-
-def _as_float(A: Matrix) -> Matrix:
-    """Return ``A`` in float64. A sparse row may list a column twice, which would spoil its norm."""
-    if not sparse.issparse(A):
-        return np.asarray(A, dtype=float)
-    if not (A := sparse.csr_array(A, dtype=float)).has_canonical_format:
-        (A := A.tocsc()).sum_duplicates()  # changing the format is the quickest way to sort
-    return A.tocsr()
-
-
-def _variance(X: Matrix) -> float:
-    """Return the variance of all the entries, zeros included, without cancellation."""
-    if not sparse.issparse(X):
-        return X.var()
-    size = X.shape[0] * X.shape[1]
-    mean = X.data.sum() / size
-    return (np.square(X.data - mean).sum() + (size - X.nnz) * mean**2) / size
-
-
-def _widened(A: Matrix, *columns: Array | float) -> Matrix:
-    """Return ``A`` with further columns, and sparse only if a sparse product is the faster."""
-    extra = np.empty((A.shape[0], len(columns)))
-    for k, column in enumerate(columns):
-        extra[:, k] = column
-    if sparse.issparse(A) and 20 * A.nnz < A.shape[0] * A.shape[1]:
-        return sparse.hstack([A, sparse.csr_array(extra)], format="csr")
-    return np.hstack([dense(A), extra])

@@ -10,12 +10,13 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag, qr
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array, dense
 from kktbook.svm.answer import Answer, Rounds
 from kktbook.svm.crossover import along_the_path
 from kktbook.svm.gradient import gradient_rounds
-from kktbook.svm.hyperplane import MOST_FILLED, Centred, entrywise
-from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, dense
+from kktbook.svm.hyperplane import MOST_FILLED, Centred
+from kktbook.svm.kernels import Gram, Kernel
+from kktbook.svm.matrices import Matrix, entrywise
 from kktbook.svm.programme import Programme
 from kktbook.svm.working_set import kernel_rounds, whole_matrix
 

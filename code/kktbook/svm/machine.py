@@ -14,10 +14,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, Indices
 from kktbook.svm.answer import Answer
 from kktbook.svm.definiteness import MOST_ROWS, TOO_LARGE, flaw
-from kktbook.svm.kernels import Gram, Kernel, Matrix, Rows
+from kktbook.svm.kernels import Gram, Kernel
+from kktbook.svm.matrices import Matrix
 from kktbook.svm.programme import Programme
 from kktbook.svm.solver import solve
 
@@ -176,7 +177,7 @@ class Machine(BaseEstimator):
             f"{fault}. If it should be, compute it in float64 and do not round it."
         )
 
-    def _keep(self, X: Matrix, support: Rows, coef: Matrix, answers: Sequence[Answer]) -> None:
+    def _keep(self, X: Matrix, support: Indices, coef: Matrix, answers: Sequence[Answer]) -> None:
         """Set the attributes that every model has, from signed multipliers with a column a row."""
         self.support_, self.dual_coef_ = support.astype(np.int32), coef[:, support]
         self.support_vectors_ = X[support] if self.kernel_.on_features else np.empty((0, 0))

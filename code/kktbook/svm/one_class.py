@@ -9,8 +9,8 @@ from sklearn.base import OutlierMixin
 
 from kktbook.arrays import Array
 from kktbook.svm.formulations import one_class, row_bounds
-from kktbook.svm.kernels import Matrix
 from kktbook.svm.machine import Machine, checked
+from kktbook.svm.matrices import Matrix
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import Rows
+from kktbook.arrays import Array, Indices
 from kktbook.svm.programme import Gap, Programme
 
 
@@ -58,7 +57,7 @@ class Pair:
         return self.edge or float(self.programme.linear.std() or np.abs(self.scores).mean() or 1)
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> Indices:
         """The numbers of the rows, in increasing order."""
         return self.programme.rows[self._one_a_row]
 
@@ -83,7 +82,7 @@ class Pair:
         return self.surplus[self._one_a_row] + self.edge
 
     @cached_property
-    def _one_a_row(self) -> Rows:
+    def _one_a_row(self) -> Indices:
         """Of a row's two constraints in regression, choose the one in use, or else the tighter."""
         order = np.lexsort((self.surplus, self.coef == 0))
         return order[np.unique(self.programme.rows[order], return_index=True)[1]]

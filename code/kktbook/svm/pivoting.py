@@ -9,10 +9,9 @@ does not. The constants affect only the speed.
 import numpy as np
 from scipy.linalg.lapack import dposv, sposv
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array, Indices
 from kktbook.svm.active_set import balanced
 from kktbook.svm.kernel_cache import KernelCache
-from kktbook.svm.kernels import EPS, Rows
 from kktbook.svm.smo import Dual
 
 LARGE = 500  # from this many free rows, conjugate gradients can be faster than Cholesky's method
@@ -70,7 +69,7 @@ def _move(dual: Dual, K: KernelCache, a: Array) -> None:
     dual.coef[:] = a
 
 
-def _by_cholesky(K: KernelCache, F: Rows, damping: float, c: Array, lack: float) -> Array | None:
+def _by_cholesky(K: KernelCache, F: Indices, damping: float, c: Array, lack: float) -> Array | None:
     """Solve (K_FF + σI)δ + b = c with Σδ = lack, unless the matrix is not definite.
 
     Single precision is enough while σ is large, as the next step corrects the error.
@@ -88,7 +87,7 @@ def _by_cholesky(K: KernelCache, F: Rows, damping: float, c: Array, lack: float)
 
 
 def _by_gradients(
-    K: KernelCache, F: Rows, damping: float, c: Array, lack: float, error: float
+    K: KernelCache, F: Indices, damping: float, c: Array, lack: float, error: float
 ) -> Array | None:
     """Solve the same equations by conjugate gradients, unless that takes as long as Cholesky.
 

@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_array
 
 from kktbook.arrays import Array
 from kktbook.svm.formulations import regression, row_bounds
-from kktbook.svm.kernels import Matrix
 from kktbook.svm.machine import Machine, checked
+from kktbook.svm.matrices import Matrix
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, Indices
 from kktbook.box import point_classes
-from kktbook.svm.kernels import Rows
 from kktbook.svm.pair import Pair
 from kktbook.svm.programme import Gap
 
@@ -88,7 +87,7 @@ class Report:
         return self._by_row([point_classes(pair.alpha, pair.bounds) for pair in self.pairs], "")
 
     @property
-    def support(self) -> Rows:
+    def support(self) -> Indices:
         """The numbers of the rows that have α > 0 in some pair, in increasing order."""
         return np.unique(np.concatenate([pair.rows[pair.alpha > 0] for pair in self.pairs]))
 

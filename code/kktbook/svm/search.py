@@ -15,11 +15,11 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
-from kktbook.arrays import Array
+from kktbook.arrays import Array, Indices
 from kktbook.svm.estimator import SVM
 from kktbook.svm.formulations import row_bounds
-from kktbook.svm.kernels import Matrix, Rows
 from kktbook.svm.machine import InseparableError, checked
+from kktbook.svm.matrices import Matrix
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -137,7 +137,13 @@ class SVMCV(ClassifierMixin, BaseEstimator):
         return SVM(**{name: getattr(self, name) for name in shared}, **params)
 
     def _fold(
-        self, gamma: Any, X: Matrix, y: NDArray[Any], weights: Array | None, train: Rows, test: Rows
+        self,
+        gamma: Any,
+        X: Matrix,
+        y: NDArray[Any],
+        weights: Array | None,
+        train: Indices,
+        test: Indices,
     ) -> Array:
         """Return the score and the gap of each C, on one fold."""
         machine, order = self._machine(gamma=gamma), np.argsort(self.Cs)

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.random import Generator
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array, Indices
 from kktbook.svm.active_set import solve_dual
 from kktbook.svm.answer import Answer, Rounds
 from kktbook.svm.gradient import ascend, crowded
 from kktbook.svm.kernel_cache import KernelCache
-from kktbook.svm.kernels import EPS, MOST_HELD, Gram, Rows
+from kktbook.svm.kernels import MOST_HELD, Gram
 from kktbook.svm.pivoting import pivot
 from kktbook.svm.programme import Programme
 from kktbook.svm.smo import NO_MATRIX, Dual, excesses, smo
@@ -98,7 +98,7 @@ class Ascent:
         self._subtract(used, start[used], np.arange(len(start)))
 
     @contextmanager
-    def part(self, W: Rows | None, dense: bool = True) -> Iterator[tuple[Dual, Rows]]:
+    def part(self, W: Indices | None, dense: bool = True) -> Iterator[tuple[Dual, Indices]]:
         """Lend the dual on the multipliers ``W``, or on all, with their rows of the data."""
         whole, rows = self.dual, self.programme.rows
         if self.K is None:
@@ -115,7 +115,7 @@ class Ascent:
         whole.coef[W] = part.coef
         self.last_moved[W[change != 0]] = self.last_moved.max() + 1
 
-    def chosen(self, most_free: int) -> Rows | None:
+    def chosen(self, most_free: int) -> Indices | None:
         """Return a `working_set`, or None if the whole matrix is at hand."""
         if self.K is not None:
             return None
@@ -126,7 +126,7 @@ class Ascent:
         """The source of a working set's luck."""
         return np.random.default_rng(0)
 
-    def near_the_margin(self) -> Rows | None:
+    def near_the_margin(self) -> Indices | None:
         """Return the rows that pivoting may need, or None if the cache serves them all."""
         if self.cache:
             return None
@@ -151,7 +151,7 @@ class Ascent:
         b = self.aim.intercept(scores, noise)
         return Answer(coef, b, self.programme.gap(coef, scores, b, noise).relative)
 
-    def _subtract(self, moved: Rows, change: Array, others: Rows) -> None:
+    def _subtract(self, moved: Indices, change: Array, others: Indices) -> None:
         """Bring the residuals of the ``others`` up to date with a change in those ``moved``."""
         rows = self.programme.rows
         if self.cache:
@@ -160,7 +160,7 @@ class Ascent:
             self.dual.residual[others] -= self.gram.product(change, rows[others], rows[moved])
 
 
-def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -> Rows:
+def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -> Indices:
     """Choose rows that violate the conditions, nearly do, or have lately moved."""
     excess, steepest = excesses(dual)  # an excess is positive for a row at odds with b
     luck, near = rng.random(len(excess)), excess > -dual.violation() / 5
@@ -176,5 +176,5 @@ def working_set(dual: Dual, last_moved: Array, most_free: int, rng: Generator) -
     return np.flatnonzero(np.bincount(np.concatenate(chosen)))  # each row once, in order
 
 
-def _largest(values: Array, k: int) -> Rows:
+def _largest(values: Array, k: int) -> Indices:
     return np.argpartition(-values, k)[:k]

@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import is_outlier_detector
 from sklearn.utils import check_consistent_length
 
+from kktbook.arrays import dense
 from kktbook.svm.auditing import findings
 from kktbook.svm.auditing.causes import UNEXPLAINED, cause
 from kktbook.svm.auditing.reading import Fit
 from kktbook.svm.auditing.unwrapping import Data, innermost
 from kktbook.svm.formulations import row_bounds
-from kktbook.svm.kernels import Matrix, dense
+from kktbook.svm.matrices import Matrix
 from kktbook.svm.pair import Pair
 from kktbook.svm.programme import NO_BOUNDS, Gap
 from kktbook.svm.report import Report
@@ -69,7 +71,8 @@ def audit(
     check_consistent_length(X, y)
     n = X.shape[0] if hasattr(X, "shape") else len(X)
     weights = row_bounds(1, np.ones(n), sample_weight)
-    data = Data(X, np.empty((n, 0)) if y is None else dense(y), weights, np.arange(n))
+    y = np.empty((n, 0)) if y is None else dense(y) if issparse(y) else np.asarray(y)
+    data = Data(X, y, weights, np.arange(n))
     parts = [_audit_one(Fit(*found), tol, assume_psd) for found in innermost(model, data)]
     worst = max(parts, key=lambda part: (not part.optimal, not part.nearly_optimal, part.gap))
     return Report(

@@ -9,10 +9,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
 from sklearn.utils.extmath import row_norms
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array, dense
 from kktbook.svm.auditing.reading import Fit
 from kktbook.svm.definiteness import SINGLE
-from kktbook.svm.kernels import EPS, Gram, Kernel, centre_of, dense, shifted
+from kktbook.svm.kernels import Gram, Kernel
+from kktbook.svm.matrices import centre_of, centred
 from kktbook.svm.pair import Pair
 
 UNEXPLAINED = (
@@ -128,7 +129,7 @@ def _rounding_fact(gram: Gram) -> str:
         return "The features are so large that libsvm's rounding spoils the distances between rows."
     if gram.named and gram.kernel.kind != "rbf":
         centre = centre_of(gram.A)
-        spread = np.sqrt(row_norms(shifted(gram.A, centre), squared=True).mean())
+        spread = np.sqrt(row_norms(centred(gram.A, centre), squared=True).mean())
         if (offset := np.linalg.norm(centre)) > 5 * spread > 0:
             return (
                 f"The data lie about {_power(offset / spread)} times their own spread from the "

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from kktbook.arrays import EPS
 from kktbook.box import point_classes
 from kktbook.svm.auditing.causes import cause
 from kktbook.svm.auditing.reading import DROP, Fit
 from kktbook.svm.definiteness import MOST_ROWS, TOO_LARGE, flaw
-from kktbook.svm.kernels import EPS
 
 
 def obstacle(fit: Fit, tol: float, assume_psd: bool) -> str | None:

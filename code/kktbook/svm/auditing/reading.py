@@ -14,11 +14,19 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array, Indices, dense
 from kktbook.svm.auditing.unwrapping import Data, take
-from kktbook.svm.formulations import duels, one_against_one, one_class, regression, row_bounds
+from kktbook.svm.formulations import (
+    dual_coef_places,
+    duels,
+    one_against_one,
+    one_class,
+    regression,
+    row_bounds,
+)
 from kktbook.svm.hyperplane import Centred
-from kktbook.svm.kernels import EPS, Gram, Kernel, Matrix, Rows, dense
+from kktbook.svm.kernels import Gram, Kernel
+from kktbook.svm.matrices import Matrix
 from kktbook.svm.pair import Pair
 from kktbook.svm.programme import Programme
 
@@ -66,7 +74,7 @@ class Fit:
         """A linear model's own w for each pair, which far from the origin is not quite Σaᵢxᵢ."""
         return self.model.coef_
 
-    def decisions(self, rows: Rows) -> Array:
+    def decisions(self, rows: Indices) -> Array:
         """Return w·x + b for these rows as the model itself computes it, a column a pair."""
         model, sample = copy.copy(self.model), take(self.X, rows)
         model.decision_function_shape = "ovo"
@@ -106,7 +114,7 @@ class Fit:
             )
         return np.where(known, known.cumsum() - 1, -1)[numbers], bounds
 
-    def _support_rows(self) -> Rows:
+    def _support_rows(self) -> Indices:
         """Find the support vectors in the data, or conclude that these are other data."""
         model, stored = self.model, self.model.support_vectors_
         listed, kept = model.support_.astype(np.intp), np.flatnonzero(self.bounds)
@@ -140,10 +148,11 @@ class Fit:
             yield "one class", one_class(ones, model.nu * self.bounds.mean()), coef[0], ()
         else:
             labels, count = model.classes_.tolist(), len(model.classes_)
-            for duel, programme in zip(duels(count), one_against_one(y, count, ones), strict=True):
-                rows, classes = programme.rows, tuple(self.data.label(labels[k]) for k in duel)
-                other = sum(duel) - y[rows]  # dual_coef_ lists yα against each other class in turn
-                signed = coef[other - (other > y[rows]), rows]
+            pairs = one_against_one(y, count, ones)
+            ends = np.cumsum([len(pair.rows) for pair in pairs])
+            parts = np.split(coef[dual_coef_places(pairs, y, count)], ends[:-1])
+            for duel, programme, signed in zip(duels(count), pairs, parts, strict=True):
+                classes = tuple(self.data.label(labels[k]) for k in duel)
                 yield " vs ".join(map(_short, classes)), programme, signed, classes
 
     def _pair(

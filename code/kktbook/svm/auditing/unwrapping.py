@@ -18,8 +18,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, column_or_1d, get_tags  # all in its public reference
 from sklearn.utils.validation import check_is_fitted
 
-from kktbook.arrays import Array
-from kktbook.svm.kernels import Matrix, Rows, dense
+from kktbook.arrays import Array, Indices, dense
+from kktbook.svm.matrices import Matrix
 
 SAME_DATA = (
     "Pass the rows that fit was given, in the same order, with the same preprocessing, labels "
@@ -43,12 +43,12 @@ class Data:
     X: Matrix
     y: NDArray[Any]
     weights: Array
-    rows: Rows  # the caller's number for each row
+    rows: Indices  # the caller's number for each row
     label: Callable[[Any], Any] = lambda label: label  # the caller's name for a class
     fold: str = ""
     advice: str = SAME_DATA  # for when these turn out not to be the training data
 
-    def only(self, rows: Rows, model: Any) -> Self:
+    def only(self, rows: Indices, model: Any) -> Self:
         """Keep these rows, and the same columns if ``model`` takes a kernel matrix."""
         X = take(self.X, rows)
         X = take(X, rows, axis=1) if get_tags(model).input_tags.pairwise else X
@@ -60,7 +60,7 @@ class Data:
         return replace(self, y=y.astype(int), label=names.__getitem__)
 
 
-def take(X: Matrix, numbers: Rows, axis: int = 0) -> Matrix:
+def take(X: Matrix, numbers: Indices, axis: int = 0) -> Matrix:
     """Select rows or columns from a list, an array, a data frame or a sparse matrix."""
     X = np.asarray(X) if axis and isinstance(X, list) else X
     return _safe_indexing(X.tocsr() if sparse.issparse(X) else X, numbers, axis=axis)
