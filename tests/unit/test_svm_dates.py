@@ -226,3 +226,10 @@ def test_the_error_in_a_long_sum_of_sorted_rows_is_within_its_bound():
     rows = Centred(X, classification(y, abs(y)))
     sums, error = rows.combination(y / 10)
     assert np.all(abs(sums - [exact_dot(y / 10, column) for column in rows.X.T]) <= error)
+
+
+def test_multipliers_that_do_not_balance_are_not_mended_for_the_gap():
+    X, y = np.array([[0.0], [1], [2], [3]]) * 1e16, np.array([-1.0, 1, 1, -1])
+    programme = classification(y, np.ones(4))
+    witness, _ = Centred(X, programme).witness(y * [0.5, 0.5, 0.5, 0.500001], np.zeros(1))
+    assert not programme.feasible(witness)

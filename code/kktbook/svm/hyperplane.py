@@ -62,7 +62,8 @@ class Centred:
         programme, (own, error) = self.programme, self.combination(coef)
         value = abs(coef @ programme.linear)  # about the objective, or 0 for one class
         heavy, found = np.flatnonzero(error**2 > 1e-20 * value), [(coef, _farthest(own, error, w))]
-        if len(heavy) and value and forgiven * value < error @ error < np.inf:
+        costly = len(heavy) and value and forgiven * value < error @ error < np.inf
+        if costly and programme.feasible(coef):  # δ must not hide a fault in the model's own aᵢ
             heavy = heavy[np.argsort(-error[heavy])[: MOST_FILLED // np.count_nonzero(coef)]]
             sums, change = self._correction(coef, w, heavy)
             if (most := np.abs(change).max()) < 1e-3:
