@@ -1,4 +1,4 @@
-"""Check a fitted SVM against the KKT conditions, trusting nothing but its multipliers and b."""
+"""Check a fitted SVM against the KKT conditions, taking nothing that it holds on trust."""
 
 from typing import Any
 
@@ -32,8 +32,9 @@ def audit(
     """Certify that a fitted SVM solves its training problem, or say why it may not.
 
     Every margin is recomputed in float64 from the model's multipliers, a few rows of the kernel
-    matrix at a time. The duality gap, with an allowance for rounding, then bounds the distance from
-    the optimum. No SVM is solved. A model made of several problems is certified when each is.
+    matrix at a time, or from ``coef_`` if the kernel is linear. The duality gap, with an allowance
+    for rounding, then bounds the distance from the optimum. No SVM is solved. A model made of
+    several problems is certified when each is.
 
     Parameters
     ----------
