@@ -368,3 +368,18 @@ def test_probabilities_too_small_to_change_the_entropy_need_its_gradient(coldnes
     entropy = (lambda q: q @ np.log(q), lambda q: np.log(q) + 1)
     assert "give its gradient" in certify(convex(entropy[0], *rules), p).verdict
     assert certify(convex(entropy, *rules), p).ok
+
+
+@pytest.mark.parametrize("x", [[-6.2e-41], [-1e-100, -1e-100]])
+def test_a_constraint_with_no_gradient_has_no_price(x):
+    assert certify(Problem(sum, lambda x: x @ x), x).nearest is None
+
+
+@pytest.mark.parametrize(("mean", "spread"), [(1, 0.1), (10, 1), (100, 10), (1000, 0.1)])
+def test_the_likelihood_of_a_normal_sample(mean, spread):
+    sample = np.random.default_rng(0).normal(mean, spread, 50)
+    best = np.array([sample.mean(), sample.std()])
+    problem = Problem(lambda p: np.sum(np.log(p[1]) + (sample - p[0]) ** 2 / (2 * p[1] ** 2)))
+    found = certify(problem, best + 1e-3 * spread)
+    assert found.nearest == pytest.approx(best, rel=1e-7)
+    assert found.local_minimum

@@ -87,3 +87,17 @@ def test_lower_values_beyond_a_constraint_do_not_count():
     cubic = Problem(lambda x: x**3 - 0.03 * x, lambda x: -x, convex=True)
     shifted = Problem(lambda x: cubic.f(x - 5), lambda x: 5 - x, convex=True)
     assert certify(shifted, 5.1).verdict.startswith("Optimal")
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_higher_mixed_terms_do_not_change_the_kind_of_point(seed):
+    rng = np.random.default_rng(seed)
+    upper, centre = np.triu(rng.uniform(-3, 3, (3, 3)), 1), rng.integers(-3, 4, 3)
+    hessian = upper + upper.T + np.diag(rng.uniform(1, 6, 3))
+    coupling = rng.integers(-4, 5, (3, 3)) * (1 - np.eye(3))
+
+    def f(x):
+        d = x - centre
+        return d @ hessian @ d / 2 + d ** (2 + seed % 2) @ coupling @ d
+
+    assert certify(Problem(f), centre).local_minimum == (np.linalg.eigvalsh(hessian)[0] > 0)

@@ -58,6 +58,13 @@ TAILS = {
         ),
         [3, 900],
     ),
+    "behind a hinge": (
+        (
+            lambda x: 1 + np.exp(-x) + short(x - 44) ** 2,
+            lambda x: -np.exp(-x) - 2 * short(x - 44),
+        ),
+        [50],
+    ),
     **{
         f"slanted at {x}": (
             (

@@ -39,7 +39,7 @@ def is_convex_here(exact: Exact) -> bool:
 
 
 def _falls(exact: Exact, direction: Array) -> bool:
-    """Whether L is lower along a line, as it is for x³, or for a cost that is rounded to cents."""
+    """Whether L is lower along a line, as it is for x³ at 0."""
     at, move, last = exact.at, exact.stretched(direction), np.inf
     rise = exact.rise(move)
     for t in 2.0 ** np.arange(-14, 0):

@@ -17,15 +17,21 @@ def trusted(exact: Exact) -> Exact | NotFound:
         "irregular": _is_irregular,
         "endless": _hides_a_slope,
         "mismatch": _slopes_disagree,
+        "stairs": _has_stairs,
         "plateau": is_plateau,
     }
     return next((NotFound(why, exact.at) for why, fails in tests.items() if fails(exact)), exact)
 
 
+def _scales(exact: Exact) -> tuple[Array, Array]:
+    """Return a length for each variable, and the size of its entry of ∇L at that distance."""
+    lengths, bends = np.maximum(1, np.abs(exact.at.x)), np.diag(exact.model.curvature.matrix)
+    return lengths, exact.at.forces(exact.multipliers) + np.abs(bends) * lengths
+
+
 def _is_noisy(exact: Exact) -> bool:
     """An estimated gradient must fix each variable to two digits or decimals, and one to six."""
-    at, lengths = exact.at, np.maximum(1, np.abs(exact.at.x))
-    scale = at.forces(exact.multipliers) + np.abs(np.diag(exact.model.curvature.matrix)) * lengths
+    at, (lengths, scale) = exact.at, _scales(exact)
     scale += 1e-12 * (scale @ lengths) / lengths  # excuse a variable on which L is all but level
     blur = (at.estimation_error(exact.multipliers) / scale)[(scale > 0) & (at.x != 0)]
     return bool(blur.size and (blur.max() > 1e-2 or blur.min() > 1e-6))
@@ -54,14 +60,57 @@ def _hides_a_slope(exact: Exact) -> bool:
     return bool(error @ np.abs(x) < abs(home.gradient @ x) < exact.rounding @ np.abs(x))
 
 
+def _inward(exact: Exact) -> Array:
+    """Return a move about as long as x that follows no axis, and crosses no active bound."""
+    at = exact.at
+    signs = np.where(exact.model.normals[at.active & at.signed].sum(axis=0) > 0, -1, 1)
+    return exact.stretched(signs * np.abs(generic(np.zeros(at.x.size))))
+
+
+def _has_stairs(exact: Exact) -> bool:
+    """Whether L has a term such as round(cost, 2), whose slope lies in its jumps.
+
+    Four stretches in a row must each have a jump, so that a lone fixed charge does not count.
+    """
+    rise = exact.rise(move := _inward(exact))
+    for t in 8.0 ** np.arange(-7, 5):
+        noise = exact.value_rounding + 4 * t * exact.rounding @ np.abs(move)
+        if all(_jump(rise, k * t, t, noise) for k in range(4)):
+            return _jump(rise, 0, t, noise + _known_noise(exact))
+    return False
+
+
+def _known_noise(exact: Exact) -> float:
+    """Return the largest jump in L that hides no slope, because finite differences measure it.
+
+    They must do so in every variable, or in one if it is ten digits below L, as in cosh(x) − 1.
+    """
+    at, weights = exact.at, np.abs(np.append(1, exact.multipliers))
+    slopes, error, step = differentiate(at.problem.values, at.x)
+    agrees = np.abs(slopes - at.slopes) <= 10 * error  # as a given gradient may not
+    met = 10 * weights @ np.where(agrees & np.isfinite(step), np.abs(error * step), 0)
+    return float(np.clip(1e-10 * np.dot(*_scales(exact)), met.min(), met.max()))
+
+
+def _jump(rise: Callable[[float], float], start: float, length: float, noise: float) -> bool:
+    """Close in on the roughest place in a stretch. Only at a jump does it stay as rough."""
+    for _ in range(12):
+        ts = np.linspace(start, start + length, 13)
+        heights = np.array([rise(t) for t in ts])
+        noise, rough = max(noise, 1e-4 * np.abs(heights).max()), np.abs(np.diff(heights, 3))
+        if not rough.max() > noise:
+            return False
+        start, length = ts[rough.argmax()], length / 4
+    *_, second, first = np.sort(np.abs(np.diff(heights)))
+    return bool(first > 100 * second)  # which it is not at a pole
+
+
 def _slopes_disagree(exact: Exact) -> bool:
     """Whether the gradients fail to predict the functions along a direction that follows no axis.
 
     They do if one is mistyped, or if there are only partial derivatives, as for √(xy) at 0.
     """
-    at, model, rows = exact.at, exact.model, np.flatnonzero(np.append(1, exact.multipliers))
-    inward = np.where(model.normals[at.active & at.signed].sum(axis=0) > 0, -1, 1)
-    move = exact.stretched(inward * np.abs(generic(np.zeros(at.x.size))))
+    at, move, rows = exact.at, _inward(exact), np.flatnonzero(np.append(1, exact.multipliers))
 
     def values(t: Array) -> Array:  # from t = 1, so that the step is not lost in the rounding of x
         return at.problem.values(at.x + (t - 1) * move)[rows]

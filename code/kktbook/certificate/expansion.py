@@ -47,8 +47,9 @@ class Expansion:
 
     @cached_property
     def normals(self) -> Array:
-        """The constraints' gradients. One that does not exist is 0, and so can carry no price."""
-        return np.where(np.isfinite(self.slopes[1:]).all(1, keepdims=True), self.slopes[1:], 0)
+        """The constraints' gradients. One that may be 0, or does not exist, is 0: no price."""
+        known = (np.abs(self.slopes) > self.errors).any(axis=1, keepdims=True)
+        return np.where(known & np.isfinite(self.slopes).all(1, keepdims=True), self.slopes, 0)[1:]
 
     @cached_property
     def signed(self) -> Mask:

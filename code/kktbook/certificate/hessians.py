@@ -19,17 +19,30 @@ def _from_values(function: Map, x: Array) -> tuple[Array, Array]:
     step = np.where(diagonal == 0, np.clip(step, -longest, longest), step)
     noise = np.where(diagonal == 0, 0, error * step**2)
     step /= 2  # so that two steps together end between points at which the diagonal was checked
-    centre, moves = function(x)[0], np.diag(step)
+    centre = function(x)[0]
 
     def rises(points: Array) -> Array:
         return np.array([probe(function, point, 1)[0] for point in points]) - centre
 
-    rise, mixed = rises(x + moves), np.zeros(moves.shape)
-    for i in range(1, x.size):
-        mixed[i, :i] = rises(x + moves[i] + moves[:i]) - rise[i] - rise[:i]
-    hessian = (mixed + mixed.T) / np.outer(step, step) + np.diag(diagonal)
-    noise += 4 * EPS * (abs(centre) + np.abs(rise))
-    errors = (noise[:, None] + noise) / 2 / np.abs(np.outer(step, step))
+    def differences(step: Array) -> tuple[Array, Array]:
+        moves, areas = np.diag(step), np.outer(step, step)
+        rise, mixed = rises(x + moves), np.zeros(moves.shape)
+        for i in range(1, x.size):
+            mixed[i, :i] = rises(x + moves[i] + moves[:i]) - rise[i] - rise[:i]
+        return (mixed + mixed.T) / areas, (noise[:, None] + noise) / 2 / np.abs(areas)
+
+    noise += 4 * EPS * (abs(centre) + np.abs(rises(x + np.diag(step))))
+    hessian, errors = differences(step)
+    # x²y is quadratic in each variable, so its steps are long, and the difference is 2x + step.
+    # Unless the whole function is quadratic, check with steps that leave five digits.
+    shrink = np.clip(np.sqrt(1e5 * np.where(diagonal == 0, 0, error / abs(diagonal))), 2**-14, 1)
+    cubic = rises(x + np.outer([1, 2, 3], generic(0 * x) * step / 3)) @ [3, -3, 1]
+    if shrink.min() < 0.01 and not abs(cubic) <= 8 * noise.sum():
+        short, doubt = differences(shrink * step)
+        change = np.abs(short - hessian)
+        left = 4 * change * np.minimum.outer(shrink, shrink)  # that error shrinks with the step
+        hessian, errors = np.where(change > 2 * doubt, [short, doubt + left], [hessian, errors])
+    hessian += np.diag(diagonal)
     return hessian, errors + 4 * EPS * np.abs(hessian)
 
 

@@ -38,7 +38,7 @@ def _holds(model: Quadratic, multipliers: Array) -> Exact | None:
     at, hessian = model.at, model.curvature.matrix
     if not at.feasible:
         return None
-    fitted = np.where(at.active, multipliers, 0)
+    fitted = np.where(at.active & at.normals.any(axis=1), multipliers, 0)
     fitted[at.signed] = np.maximum(fitted[at.signed], 0)
     noise = ROUNDING * np.abs(hessian) @ np.abs(at.x)  # how ∇L changes when x is rounded
     if not (np.abs(at.imbalance(fitted)) <= (rounding := at.imbalance_error(fitted) + noise)).all():

@@ -12,7 +12,15 @@ from kktbook.certificate.steps import Quadratic
 from kktbook.derivatives import probe
 
 Failure = Literal[
-    "undefined", "contradiction", "endless", "lost", "noise", "plateau", "irregular", "mismatch"
+    "undefined",
+    "contradiction",
+    "endless",
+    "lost",
+    "noise",
+    "plateau",
+    "irregular",
+    "mismatch",
+    "stairs",
 ]
 
 

@@ -24,7 +24,7 @@ def is_plateau(exact: Exact) -> bool:
     # If a mixture of these directions is level for ever, as in a singular problem, so is each.
     move = exact.stretched(mixture(flat))
     if _edge(exact, move) == _edge(exact, -move) == np.inf:
-        return _saturates(exact, move, np.inf)
+        return _saturates(exact, move, (np.inf, np.inf))
     return not all(_is_sound(exact, exact.stretched(direction)) for direction in flat.T)
 
 
@@ -33,13 +33,12 @@ def _is_sound(exact: Exact, move: Array) -> bool:
     edges = _edge(exact, move), _edge(exact, -move)
     if max(edges) < 1e-6:  # the values fix x to six digits
         return True
-    if _saturates(exact, move, min(edges)):
+    if _saturates(exact, move, edges):
         return False
     reaches, inside = [], True
     for rise, edge in zip((exact.rise(move), exact.rise(-move)), edges, strict=True):
-        if edge == np.inf or np.isnan(
-            least := abs(rise(edge * (1 + 1e-13)))
-        ):  # level as far as it is defined
+        least = abs(rise(edge * (1 + 1e-13))) if edge < np.inf else np.nan
+        if np.isnan(least):  # level as far as it is defined
             reaches.append(edge)
             continue
         first, second, third = (_crossing(rise, k * least) for k in (4, 100, 2500))
@@ -83,7 +82,7 @@ def _crossing(
     return high
 
 
-def _saturates(exact: Exact, move: Array, edge: float) -> bool:
+def _saturates(exact: Exact, move: Array, edges: tuple[float, float]) -> bool:
     """Whether L has a term that has died away, as a Gaussian well has far from its centre.
 
     Such a term underflows. It is also finite at ±inf and not at NaN, whereas a variable that L
@@ -93,7 +92,8 @@ def _saturates(exact: Exact, move: Array, edge: float) -> bool:
     # Far from x, a term that is alive at x may underflow harmlessly, as inside logsumexp.
     alive = np.diag(exact.model.curvature.matrix)[move != 0].any()
     with np.errstate(under="call", call=lambda *_: flags.append("underflow")):
-        rise(0 if alive else min(edge / 2, 1e3))
+        for sign, edge in zip((1, -1), edges, strict=True):
+            rise(0 if alive else sign * min(edge / 2, 1e3))
     with suppress(Exception):  # a function may refuse inf or NaN in any way
         if np.isfinite([rise(np.inf), rise(-np.inf)]).all() and np.isnan(rise(np.nan)):
             return True

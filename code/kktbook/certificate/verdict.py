@@ -30,6 +30,8 @@ REFUSALS = {
     "(a kink, an infinite slope or noisy values). If it is smooth, give its gradient.",
     "noise": "Not certified: a function's values are too noisy to differentiate. "
     "Give its gradient, or compute it in double precision without a large constant.",
+    "stairs": "Not certified: a function rises or falls in jumps, which its gradient cannot show. "
+    "Compute it in double precision, without rounding any term.",
     "plateau": "Not certified: the functions are level to rounding here, but seem to have a slope. "
     "The minimum may be elsewhere, or never attained.",
     "mismatch": "Not certified: the gradients do not agree with the functions' values. One that "
