@@ -151,6 +151,20 @@ def test_a_wrong_shape_is_named_and_raises_nothing(bad):
     assert check.that({"fits": lambda: bad @ np.ones(5) > 0}, good=1, bad=bad).wrong == ("bad",)
 
 
+@pytest.mark.parametrize(
+    ("nu", "words"),
+    [
+        (1, "nu is just 1"),
+        ([1, [1]], "nu is a list of length 2"),
+        (np.eye(2), "nu has shape (2, 2)"),
+        (lambda: 1 / 0, "division by zero"),  # the error in a student's own code is of use
+    ],
+)
+def test_an_answer_that_cannot_be_tested_is_described(nu, words):
+    conditions = {"fits": lambda: np.reshape(nu() if callable(nu) else nu, 3) > 0}
+    assert check.that(conditions, nu=nu).broken == (f"fits (it cannot be tested: {words})",)
+
+
 def test_checks_join_into_one_verdict():
     assert repr(check.equal(a=(2.5, 2.5)) & check.equal(b=(0, 1e-17))) == "Correct."
     assert repr(check.equal(a=(2.5, 2.5), b=(1, 2))) == "Not yet. Look again at b."

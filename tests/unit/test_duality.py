@@ -1,6 +1,7 @@
 """The numerical dual function against closed forms."""
 
 import warnings
+from itertools import count
 
 import numpy as np
 import pytest
@@ -200,3 +201,41 @@ def test_least_absolute_deviations_through_raw_times(origin):
     problem = Problem(lambda w: norm(w[0] + w[1] * (origin + k) - y, 1), convex=True)
     with warnings.catch_warnings(action="ignore", category=NotCertifiedWarning):
         assert 7 - 1e-11 * origin - 1e-8 < dual_function(problem, start=[0, 0]) <= 7
+
+
+@pytest.mark.parametrize(
+    ("f", "start"),
+    [
+        (lambda x: np.cos(x) + x**2 / 100, 0),
+        (lambda x: (x @ x - 1) ** 2 + x[0] ** 3, [0, 0]),
+        (lambda x: 5 * x.sum() - np.sqrt(x).prod() ** 2, [1, 1]),
+        (lambda x: np.log(x).sum() + x.sum(), [1, 1]),
+        (lambda x: 1 / (3.3 - x) - 2 * x, 0),  # the search leaps over the pole
+    ],
+)
+def test_a_false_promise_of_convexity_is_refused_where_it_shows(f, start):
+    with pytest.raises(ValueError, match="L curves down"):
+        dual_function(Problem(f, convex=True), start=start)
+
+
+@pytest.mark.parametrize("start", [0.7, 1, 30, -2])
+@pytest.mark.parametrize(("power", "infimum"), [(1, 2 * 5.4**0.5), (2, 3 * 8.1 ** (1 / 3))])
+def test_a_reciprocal_is_taken_on_the_side_of_the_start(power, infimum, start):
+    side = np.sign(start)
+    problem = Problem(lambda x: 0.9 / (side * x) ** power, lambda x: side * x, convex=True)
+    assert infimum - 1e-9 < dual_function(problem, 6, start=start) <= infimum
+
+
+@pytest.mark.parametrize(
+    ("f", "n", "most"),
+    [
+        (lambda x: norm(x - 1, 1) + x @ x / 4, 101, 250_000),
+        (lambda x: np.log(np.exp(x).sum()) - x @ [-0.01, 1.01], 2, 50_000),  # it overflows
+    ],
+)
+def test_a_hopeless_search_is_given_up(f, n, most):
+    calls = count()
+    problem = Problem(lambda x: f(x) + 0 * next(calls), convex=True)
+    with warnings.catch_warnings(action="ignore", category=NotCertifiedWarning):
+        assert dual_function(problem, start=np.zeros(n)) == -np.inf
+    assert next(calls) < most

@@ -25,6 +25,13 @@ def _mentions(function: Any, seen: frozenset[str] = frozenset()) -> frozenset[st
     return seen
 
 
+def _described(name: str, answer: Any) -> str:
+    """Say what shape an answer has, in a student's words."""
+    if isinstance(answer, list | tuple) or np.ndim(answer) == 1:
+        return f"{name} is a list of length {len(answer)}"
+    return f"{name} has shape {answer.shape}" if np.ndim(answer) else f"{name} is just {answer!r}"
+
+
 def that(conditions: Mapping[str, Callable[[], Any]], /, **answers: Any) -> Feedback:
     """Test named conditions, each a function of no arguments, once all the answers are in.
 
@@ -41,7 +48,9 @@ def that(conditions: Mapping[str, Callable[[], Any]], /, **answers: Any) -> Feed
             holds = result.size > 0 and result.dtype.kind in "bO" and all(result.ravel())
             holds = holds and not any(np.iscomplexobj(answers[name]) for name in used)
         except Exception as error:  # an answer of the wrong kind or shape can raise anything
-            holds, words = False, f"{words} (it cannot be tested: {error})"
+            shapes = " and ".join(_described(name, answers[name]) for name in used)
+            in_code = any(callable(answers[name]) for name in used) or not used
+            holds, words = False, f"{words} (it cannot be tested: {error if in_code else shapes})"
         if holds:
             passed.update(used)
         else:

@@ -1,8 +1,10 @@
 """The dual function, computed numerically and verified."""
 
 import warnings
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -13,15 +15,25 @@ from kktbook.certificate import certify
 from kktbook.certificate.curvature import is_convex_here
 from kktbook.certificate.expansion import ROUNDING, expand
 from kktbook.certificate.outcomes import Exact
-from kktbook.derivatives import generic
 from kktbook.duality.planes import lower_bound
-from kktbook.duality.surroundings import Terms
+from kktbook.duality.surroundings import curves_down
 from kktbook.functions import Function
 from kktbook.problem import Problem
 from kktbook.solution import NotCertifiedWarning
 from kktbook.solvers.descent import minimise_lagrangian
 from kktbook.solvers.rays import ran_away, ray_is_endless
 from kktbook.solvers.units import lengths
+
+MOST_VALUES = 600_000  # for one search; at a kink in n variables the planes take about 300n²
+MOST_VARIABLES = 100  # beyond which that is too few even where L is smooth
+NOT_DECLARED = (
+    "A local search finds the infimum of L only for a convex problem. If this one is "
+    "convex, pass convex=True to Problem; if not, minimise problem.lagrangian globally."
+)
+NOT_CONVEX = (
+    "The problem is declared convex, but L curves down, so a local search may overstate d. "
+    "If a function is convex only on one side of a pole, make it return inf on the other."
+)
 
 
 @np.errstate(all="ignore")
@@ -37,7 +49,8 @@ def dual_function(
 
     The result is −inf if L falls along a ray for as far as floating point can follow it. Where
     neither can be shown, as for x^−0.01, which is far from its infimum even at 10³⁰⁸, a
-    ``NotCertifiedWarning`` gives a range for d, and the result is its lower end.
+    ``NotCertifiedWarning`` gives a range for d, and the result is its lower end. So it does for a
+    minimum at a kink in more than about 50 variables, where the planes would take too long.
 
     Parameters
     ----------
@@ -51,8 +64,8 @@ def dual_function(
     Raises
     ------
     ValueError
-        If L is not seen to be unbounded and the problem is not declared convex. Then a local
-        minimum could overstate d.
+        If L is not seen to be unbounded and the problem is not declared convex, or if it is
+        declared so and L is seen to curve down. Then a local minimum could overstate d.
     """
     x = as_vector(start, "start")
     mu, nu = as_vector(mu, "mu", problem.g(x).size), as_vector(nu, "nu", problem.h(x).size)
@@ -62,53 +75,78 @@ def dual_function(
     if not np.isfinite(problem.lagrangian(x, mu, nu)):
         raise ValueError("L is not finite at the start. Start inside the domain of every function.")
 
-    L = Problem(_Lagrangian.of(problem, multipliers))
-    if ray_is_endless(L, certificate := certify(L, x)):
-        return -np.inf
-    found = certificate.evidence.found
-    if not problem.convex:
-        if _slides_away(problem, multipliers, L, x):
-            return -np.inf
-        raise ValueError(
-            "A local search finds the infimum of L only for a convex problem. If this one is "
-            "convex, pass convex=True to Problem; if not, minimise problem.lagrangian globally."
-        )
-
+    problem = _short_of_poles(problem, multipliers, x) if problem.convex else problem
     terms = partial(_terms, problem, multipliers)
-    if not isinstance(found, Exact) and (bounds := _signs(terms, x)).any():
-        walled = Problem(L.objective, [(lambda x: bounds @ x, lambda _: bounds)])
-        found = certify(walled, x).evidence.found
-    if isinstance(found, Exact) and is_convex_here(found):  # one plane is enough, for it is level
-        end, slope = found.at.x, np.nan_to_num(certificate.evidence.at.gradient, posinf=0, neginf=0)
-        bound = L.f(end) - _rounding(problem, multipliers, slope, found)
-    else:
-        end, bound = lower_bound(terms, x)
-        if ran_away(L, x, end) or (bound == -np.inf and ray_is_endless(L, certify(L, end))):
-            return -np.inf
-    if not L.f(end) - bound <= 1e-6 * (np.abs(terms(end)).sum() + abs(L.f(x))) + 1e-12:
-        message = f"Only a lower bound is returned: d lies between {bound:.9g} and {L.f(end):.9g}."
+    end, lower, upper = _bracket(problem, multipliers, x)
+    if problem.convex and curves_down(terms, x, end):
+        raise ValueError(NOT_CONVEX)
+    size = np.abs(terms(end)).sum() + abs(terms(x).sum())
+    if upper != lower and not upper - lower <= 1e-6 * size + 1e-12:
+        message = f"Only a lower bound is returned: d lies between {lower:.9g} and {upper:.9g}."
         warnings.warn(message, NotCertifiedWarning, stacklevel=3)
-    return float(bound)
+    return float(lower)
 
 
-def _slides_away(problem: Problem, multipliers: Array, L: Problem, x: Array) -> bool:
-    """Whether an L that is not convex falls for ever from some start, even if ``x`` is a saddle."""
-    for start in (x, *(x + np.random.default_rng(0).normal(size=(7, x.size)) * lengths(x))):
-        if np.isfinite(_terms(problem, multipliers, start)).all():
-            end, _ = minimise_lagrangian(problem, start, multipliers)
-            if ran_away(L, start, end) or ray_is_endless(L, certify(L, end)):
-                return True
-    return False
+def _bracket(problem: Problem, multipliers: Array, x: Array) -> tuple[Array, float, float]:
+    """Return where the search ends, and a lower and an upper bound on the infimum of L."""
+    L = Problem(_Lagrangian.of(problem, multipliers))
+    if ray_is_endless(L, first := certify(L, x)):
+        return first.evidence.found.at.x, -np.inf, -np.inf
+    found, end = first.evidence.found, x
+
+    # Where Newton's method fails, descend. If L is not convex, other starts slide off a saddle.
+    nudged = x + np.random.default_rng(0).normal(size=(7, x.size)) * lengths(x)
+    for start in [x] if problem.convex else [x, *nudged]:
+        settled = problem.convex and isinstance(found, Exact)
+        if not settled and np.isfinite(_terms(problem, multipliers, start)).all():
+            with suppress(TimeoutError):
+                end, _ = minimise_lagrangian(_rationed(problem, 2000 * x.size), start, multipliers)
+                if ran_away(L, start, end) or ray_is_endless(L, last := certify(L, end)):
+                    return end, -np.inf, -np.inf
+                found = last.evidence.found
+    if not problem.convex:
+        raise ValueError(NOT_DECLARED)
+
+    if isinstance(found, Exact):  # one plane is enough, for it is level
+        if not is_convex_here(found):
+            raise ValueError(NOT_CONVEX)
+        value = L.f(found.at.x)
+        slope = np.nan_to_num(first.evidence.at.gradient, posinf=0, neginf=0)
+        return found.at.x, value - _rounding(problem, multipliers, slope, found), value
+
+    bound = -np.inf
+    if x.size <= MOST_VARIABLES:
+        with suppress(TimeoutError):
+            terms = partial(_terms, _rationed(problem, 20_000 * x.size), multipliers)
+            end, bound = lower_bound(terms, x)
+            if ran_away(L, x, end) or (bound == -np.inf and ray_is_endless(L, certify(L, end))):
+                return end, -np.inf, -np.inf
+    return end, bound, L.f(end)
 
 
-def _signs(terms: Terms, x: Array) -> Array:
-    """Return the constraints −xⱼ ≤ 0 that the domain implies, as the rows of a matrix.
+def _rationed(problem: Problem, values: int) -> Problem:
+    """Return the problem with an objective that raises ``TimeoutError`` after so many values."""
+    calls = count()
 
-    If it ends at exactly xⱼ = 0 for arbitrary values of the other variables, it does so for all.
-    """
-    y, axes = x + 1e-3 * np.abs(generic(x)), np.eye(x.size)
-    outside = [[np.isnan(terms(np.where(e, t, y)).sum()) for t in (-1e-100, 1e-100)] for e in axes]
-    return -axes[[below and not above for below, above in outside]]
+    def objective(x: Array) -> Array:
+        if next(calls) > min(values, MOST_VALUES):
+            raise TimeoutError
+        return problem.objective(x)
+
+    return replace(problem, objective=Function(objective, problem.objective.derivative))
+
+
+def _short_of_poles(problem: Problem, multipliers: Array, x: Array) -> Problem:
+    """End the domain at each pole xⱼ = 0: who writes 1/x and calls it convex means x > 0."""
+    near, nearer = (
+        np.array(
+            [_terms(problem, multipliers, y).sum() for y in np.where(np.eye(x.size), t * x, x)]
+        )
+        for t in (1e-30, 1e-60)
+    )
+    poles, f = nearer > 1e10 * np.abs(near), problem.objective
+    cut = Function(lambda y: f(y) if (x * y >= 0)[poles].all() else np.nan, f.derivative)
+    return replace(problem, objective=cut) if poles.any() else problem
 
 
 def _terms(problem: Problem, multipliers: Array, x: Array) -> Array:

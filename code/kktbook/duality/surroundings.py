@@ -97,3 +97,14 @@ def _dent(terms: Terms, x: Array, longest: Array) -> float:
     dents = -np.diff(values, 2) / 2
     # The rounding of a long step's own large values says nothing about those near x.
     return dents.max(where=dents > 1e-12 * np.ptp(values, axis=1)[:, None], initial=0)
+
+
+def curves_down(terms: Terms, start: Array, end: Array) -> bool:
+    """Whether eight values in a row on the way lie above their chords, as noise never does."""
+    way = (end - start) / max(1, np.abs((end - start) / lengths(start)).max() / 1000)
+    for shares in np.outer(0.125 ** np.arange(4), np.linspace(0, 1, 25)):
+        values = np.array([terms(start + share * way).sum() for share in shares])
+        dented = -np.diff(values, 2) > 1e-10 * np.abs(values[1:-1])
+        if np.convolve(dented, np.ones(8)).max() == 8:
+            return True
+    return False
