@@ -239,3 +239,19 @@ def test_a_hopeless_search_is_given_up(f, n, most):
     with warnings.catch_warnings(action="ignore", category=NotCertifiedWarning):
         assert dual_function(problem, start=np.zeros(n)) == -np.inf
     assert next(calls) < most
+
+
+def test_a_level_half_line_is_not_taken_for_a_saddle():
+    for c in (0.9808353387762301, 0.11, 0.47, 0.83):
+        problem = Problem(lambda x, c=c: abs(x - c) + x, convex=True)
+        assert c - 1e-9 < dual_function(problem, start=1) <= c
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("order", "dual"), [(1, np.inf), (2, 2)])
+def test_least_norm_on_the_edge_of_the_dual_ball(order, dual, seed):
+    rng = np.random.default_rng(seed)
+    A, b, nu = (rng.normal(size=shape).round(2) for shape in ((2, 5), 2, 2))
+    nu /= norm(A.T @ nu, dual)
+    problem = Problem(lambda x: norm(x, order), equalities=lambda x: A @ x - b, convex=True)
+    assert -nu @ b - 1e-6 < dual_function(problem, nu=nu, start=np.ones(5)) <= -nu @ b

@@ -80,7 +80,7 @@ def dual_function(
     end, lower, upper = _bracket(problem, multipliers, x)
     if problem.convex and curves_down(terms, x, end):
         raise ValueError(NOT_CONVEX)
-    size = np.abs(terms(end)).sum() + abs(terms(x).sum())
+    size = np.abs(terms(x)).sum() + abs(upper)
     if upper != lower and not upper - lower <= 1e-6 * size + 1e-12:
         message = f"Only a lower bound is returned: d lies between {lower:.9g} and {upper:.9g}."
         warnings.warn(message, NotCertifiedWarning, stacklevel=3)
@@ -107,12 +107,15 @@ def _bracket(problem: Problem, multipliers: Array, x: Array) -> tuple[Array, flo
     if not problem.convex:
         raise ValueError(NOT_DECLARED)
 
-    if isinstance(found, Exact):  # one plane is enough, for it is level
-        if not is_convex_here(found):
+    if isinstance(found, Exact):
+        end, terms = found.at.x, partial(_terms, problem, multipliers)
+        if is_convex_here(found):  # one plane is enough, for it is level
+            slope = np.nan_to_num(first.evidence.at.gradient, posinf=0, neginf=0)
+            return end, L.f(end) - _rounding(problem, multipliers, slope, found), L.f(end)
+        # Either this is a saddle, or L is level and its rounding looks like one.
+        softest = np.linalg.eigh(found.model.curvature.matrix)[1][:, 0] * lengths(end).max()
+        if curves_down(terms, end, end + softest) or curves_down(terms, end, end - softest):
             raise ValueError(NOT_CONVEX)
-        value = L.f(found.at.x)
-        slope = np.nan_to_num(first.evidence.at.gradient, posinf=0, neginf=0)
-        return found.at.x, value - _rounding(problem, multipliers, slope, found), value
 
     bound = -np.inf
     if x.size <= MOST_VARIABLES:

@@ -4,6 +4,9 @@ A convex function lies above each of its tangent planes, and so above any averag
 every direction from x some average rises, then the function is nowhere below the least of their
 heights at x. Convexity also gives the planes: a slope lies between the backward and the forward
 difference.
+
+Values cannot tell a level valley from one that falls by less than their rounding. Along such a
+valley the bound is proved for one reach from x, and beyond that the valley is taken to be level.
 """
 
 import numpy as np
@@ -26,6 +29,9 @@ def lower_bound(terms: Terms, start: Array) -> tuple[Array, float]:
             break
         x = near.pulled_in(x)[0] if np.isnan(terms(x).sum()) else x
         near = measure(terms, x, 1e-12 * min(1, abs(first - terms(x).sum())))  # if all tend to 0
+        fall = terms(before.x).sum() - terms(x).sum()
+        if near.noise > 2 * before.noise and fall < 10 * x.size**2 * near.noise:
+            return before.x, _verified(before, axes)  # it only drifted out along a level valley
         if norm((x - before.x) / before.reach) < 1 and near.noise > before.noise / 30:
             return x, _verified(near, axes)
     return x, -np.inf
