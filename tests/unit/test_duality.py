@@ -254,4 +254,5 @@ def test_least_norm_on_the_edge_of_the_dual_ball(order, dual, seed):
     A, b, nu = (rng.normal(size=shape).round(2) for shape in ((2, 5), 2, 2))
     nu /= norm(A.T @ nu, dual)
     problem = Problem(lambda x: norm(x, order), equalities=lambda x: A @ x - b, convex=True)
-    assert -nu @ b - 1e-6 < dual_function(problem, nu=nu, start=np.ones(5)) <= -nu @ b
+    found = dual_function(problem, nu=nu, start=np.full(5, seed % 2))
+    assert -nu @ b - 1e-6 < found <= -nu @ b

@@ -29,10 +29,9 @@ def lower_bound(terms: Terms, start: Array) -> tuple[Array, float]:
             break
         x = near.pulled_in(x)[0] if np.isnan(terms(x).sum()) else x
         near = measure(terms, x, 1e-12 * min(1, abs(first - terms(x).sum())))  # if all tend to 0
-        fall = terms(before.x).sum() - terms(x).sum()
-        if near.noise > 2 * before.noise and fall < 10 * x.size**2 * near.noise:
-            return before.x, _verified(before, axes)  # it only drifted out along a level valley
-        if norm((x - before.x) / before.reach) < 1 and near.noise > before.noise / 30:
+        stayed = norm((x - before.x) / before.reach) < 1
+        drifted = terms(before.x).sum() - terms(x).sum() < 10 * x.size**2 * near.noise  # no lower
+        if (stayed or drifted) and near.noise > before.noise / 30:
             return x, _verified(near, axes)
     return x, -np.inf
 
