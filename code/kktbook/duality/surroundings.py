@@ -101,9 +101,10 @@ def _dent(terms: Terms, x: Array, longest: Array) -> float:
 
 def curves_down(terms: Terms, start: Array, end: Array) -> bool:
     """Whether eight values in a row on the way lie above their chords, as noise never does."""
-    way = (end - start) / max(1, np.abs((end - start) / lengths(start)).max() / 1000)
-    for shares in np.outer(0.125 ** np.arange(4), np.linspace(0, 1, 25)):
-        values = np.array([terms(start + share * way).sum() for share in shares])
+    distance = np.abs((end - start) / lengths(start)).max()
+    for share in np.unique(np.fmin(1, np.array([2, 16, 128, 1024]) / distance)):
+        way = np.linspace(start, start + share * (end - start), 25)
+        values = np.array([terms(x).sum() for x in way])
         dented = -np.diff(values, 2) > 1e-10 * np.abs(values[1:-1])
         if np.convolve(dented, np.ones(8)).max() == 8:
             return True
