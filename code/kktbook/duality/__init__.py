@@ -122,7 +122,7 @@ def _bracket(problem: Problem, multipliers: Array, x: Array) -> tuple[Array, flo
         with suppress(TimeoutError):
             terms = partial(_terms, _rationed(problem, 20_000 * x.size), multipliers)
             end, bound = lower_bound(terms, x)
-            if ran_away(L, x, end) or (bound == -np.inf and ray_is_endless(L, certify(L, end))):
+            if ran_away(L, x, end):
                 return end, -np.inf, -np.inf
     return end, bound, L.f(end)
 
