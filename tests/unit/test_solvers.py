@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from threadpoolctl import ThreadpoolController
 
 from kktbook import solvers
 from kktbook.problem import Problem
@@ -205,3 +206,19 @@ def test_an_infimum_that_is_not_attained_is_not_called_unbounded(solve, power):
         solution = solve(Problem(lambda x: x**power, lambda x: 1 - x), 2)
     assert solution.status != "unbounded"
     assert said[0].filename == __file__
+
+
+@pytest.mark.parametrize("solve", [solvers.slsqp, solvers.trust_constr, solvers.uzawa])
+def test_blas_has_one_thread_during_a_solve_and_its_own_number_after(solve):
+    def threads():
+        return {each["num_threads"] for each in blas.info()}
+
+    def objective(x):
+        seen.extend(threads())
+        return (x[0] - 2) ** 2
+
+    blas, seen = ThreadpoolController().select(user_api="blas"), []
+    with blas.limit(limits=2):
+        solve(Problem(objective, [lambda x: x[0] - 1], convex=True), [0])
+        assert threads() == {2}
+    assert seen.count(1) > len(seen) / 2

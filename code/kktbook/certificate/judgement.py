@@ -10,9 +10,11 @@ from kktbook.certificate.newton import exact_point
 from kktbook.certificate.outcomes import Exact, NotFound
 from kktbook.certificate.verdict import NEAR, Certificate, Evidence
 from kktbook.problem import Problem
+from kktbook.threads import one_blas_thread
 
 
 @np.errstate(all="ignore")
+@one_blas_thread()
 def certify(
     problem: Problem,
     x: ArrayLike,

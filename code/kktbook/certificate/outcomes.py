@@ -62,10 +62,10 @@ class Exact:
     def rise(self, move: Array) -> Callable[[float], float]:
         """Return the function L(x + t·move) − L(x) of t, which is NaN outside the domain."""
         at, weights = self.at, np.append(1, self.multipliers)
-        used = np.flatnonzero(weights)
+        used, held = np.flatnonzero(weights), move == 0
 
         def rise(t: float) -> float:
-            x = np.where(move == 0, at.x, at.x + t * move)
+            x = np.where(held, at.x, at.x + t * move)  # even if t is infinite
             return weights[used] @ (probe(at.problem.values, x, weights.size) - at.values)[used]
 
         return rise

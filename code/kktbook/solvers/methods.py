@@ -13,6 +13,7 @@ from kktbook.solution import Solution
 from kktbook.solvers.conclusion import conclude, stop_within_reach, within_reach
 from kktbook.solvers.descent import minimise_lagrangian
 from kktbook.solvers.units import changes, lengths, natural_weights, own_lengths
+from kktbook.threads import one_blas_thread
 
 CONVERGED, EXHAUSTED = "converged", "ran out of steps"
 NO_MINIMUM = "the function minimised at each step has no minimum"
@@ -111,6 +112,7 @@ def uzawa(
     return conclude(problem, path, multipliers, status, check=steps is None)
 
 
+@one_blas_thread()
 def _climb_dual(problem: Problem, path: list[Array], steps: int | None) -> tuple[Array, str]:
     """Maximise the dual function by L-BFGS-B, adding each minimiser of L to ``path``."""
     floor = problem.multiplier_floor(path[0])

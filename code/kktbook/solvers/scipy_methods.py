@@ -16,6 +16,7 @@ from kktbook.solution import Solution
 from kktbook.solvers.conclusion import at_exact_point, conclude, stop_within_reach
 from kktbook.solvers.descent import HORIZON
 from kktbook.solvers.units import lengths, rescaled
+from kktbook.threads import one_blas_thread
 
 Visit = Callable[[Array], None]
 
@@ -56,6 +57,7 @@ def _solve(
     return conclude(problem, path, None, status, depth=2)
 
 
+@one_blas_thread()
 def _run_slsqp(problem: Problem, start: Array, record: Visit) -> str:
     constraints = [  # SciPy wants c(x) >= 0
         {"type": "eq", "fun": lambda x: -problem.h(x), "jac": lambda x: -problem.jac_h(x)},
@@ -74,6 +76,7 @@ def _run_slsqp(problem: Problem, start: Array, record: Visit) -> str:
     return result.message
 
 
+@one_blas_thread()
 def _run_trust_constr(problem: Problem, start: Array, record: Visit) -> str:
     lower = np.where(problem.multiplier_floor(start) == 0, -np.inf, 0)
     constraints = NonlinearConstraint(

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from kktbook.arrays import Array
 from kktbook.svm.active_set import balanced
@@ -17,6 +16,7 @@ from kktbook.svm.linear import linear_rounds
 from kktbook.svm.programme import Programme
 from kktbook.svm.stack import solved_together
 from kktbook.svm.working_set import kernel_rounds, whole_matrix
+from kktbook.threads import one_blas_thread
 
 
 def solve(
@@ -85,13 +85,11 @@ def _start(new: Programme, last: tuple[Programme, Array] | None) -> Array:
 @contextmanager
 def sharing_threads(gram: Gram) -> Iterator[None]:
     """Give BLAS's threads to the kernel's blocks: most matrices here are too small for BLAS's."""
-    threads = max((library["num_threads"] for library in _blas().info()), default=1)
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool, np.errstate(all="ignore"):
+    with (
+        one_blas_thread() as threads,
+        ThreadPoolExecutor(threads) as pool,
+        np.errstate(all="ignore"),
+    ):
         gram.map = pool.map if threads > 1 else map
         yield
     gram.map = map
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
