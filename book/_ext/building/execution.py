@@ -68,8 +68,9 @@ def fill_cache(app: Sphinx, env: Any, docnames: list[str]) -> None:
             except KeyError:
                 waiting[path] = notebook
     timeout = app.config.nb_execution_timeout
+    paths = sorted(waiting, key=lambda path: -len(waiting[path].cells))  # so the cores end together
     with ThreadPoolExecutor(app.config.execution_jobs or os.cpu_count()) as pool:
-        for bundle in pool.map(lambda path: execute(path, waiting[path], timeout), waiting):
+        for bundle in pool.map(lambda path: execute(path, waiting[path], timeout), paths):
             cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
 
