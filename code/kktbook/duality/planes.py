@@ -81,7 +81,8 @@ def _minimise(near: Surroundings) -> tuple[Array, Array]:
 
 def _verified(near: Surroundings, axes: Array) -> float:
     """Return a bound from planes round a minimum, taken further out until their errors allow it."""
-    for margin in np.repeat([30, 100, 300, 1000, 3000], 2):
+    # A try can fail by chance, and the bound loses the square of the margin, so widen it slowly.
+    for margin in np.repeat([30, 100, 300, 1000, 3000], [2, 2, 6, 6, 2]):
         bound, axes = _surround(near, axes, margin * near.x.size)
         if bound > -np.inf:
             break
