@@ -157,7 +157,7 @@ def _terms(problem: Problem, multipliers: Array, x: Array) -> Array:
     ended = []
     with np.errstate(over="call", under="call", call=lambda *_: ended.append(True)):
         try:
-            terms = np.concatenate([function(x) for function in problem.functions])
+            terms = problem.values(x)
             terms[1:] *= multipliers
         except (ArithmeticError, ValueError) as error:
             return np.array([np.inf if isinstance(error, OverflowError) else np.nan])

@@ -13,8 +13,7 @@ import numpy as np
 from numpy.linalg import norm
 from scipy.optimize import nnls
 
-from kktbook.arrays import Array
-from kktbook.derivatives import EPS
+from kktbook.arrays import EPS, Array
 from kktbook.duality.surroundings import Surroundings, Terms, first_power, measure
 from kktbook.solvers.descent import Scalar
 from kktbook.solvers.rays import FAR

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kktbook.arrays import Array
-from kktbook.derivatives import EPS, generic
+from kktbook.arrays import EPS, Array
+from kktbook.derivatives import generic
 from kktbook.solvers.descent import Scalar
 from kktbook.solvers.rays import FAR
 from kktbook.solvers.units import lengths

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from kktbook.arrays import Array
+from kktbook.arrays import EPS, Array
 from kktbook.certificate import Certificate
 from kktbook.certificate.outcomes import NotFound
-from kktbook.derivatives import EPS, generic, probe
+from kktbook.derivatives import generic, probe
 from kktbook.problem import Problem
 from kktbook.solvers.descent import HORIZON
 from kktbook.solvers.units import lengths
@@ -40,11 +40,7 @@ def _falls_for_ever(problem: Problem, x: Array, direction: Array, first: int) ->
 
     So −log x does, and no power of x that is bounded below.
     """
-    floor = problem.multiplier_floor(x)
-
-    def values(y: Array) -> Array:
-        return np.append(problem.f(y), problem.constraints(y))
-
+    floor, values = problem.multiplier_floor(x), problem.values
     origin = height = probe(values, x, 1 + floor.size)[0]
     fall, lost = 0.0, False
     for k in range(first, first + 150):

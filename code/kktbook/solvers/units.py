@@ -25,10 +25,7 @@ def own_lengths(x: Array) -> Array:
 @np.errstate(all="ignore")
 def changes(problem: Problem, x: Array) -> tuple[float, Array]:
     """Return how much f, and each constraint, changes over one length of x (1 if not at all)."""
-
-    def values(point: Array) -> Array:
-        return np.append(problem.f(point), problem.constraints(point))
-
+    values = problem.values
     centre, each = values(x), []
     for j, step in enumerate(own_lengths(x) / 100):
         up, down = (probe(values, moved(x, j, h), centre.size) - centre for h in (step, -step))
